@@ -1,0 +1,24 @@
+//! Data built into the binary: the taxonomy, the shopper-facing messages and the sample shop.
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+static TAXONOMY: Dir = include_dir!("$CARGO_MANIFEST_DIR/taxonomy");
+
+/// The sample shop's feed, in the native CSV format.
+pub const SAMPLE_CATALOG: &str = include_str!("../sample-shop/catalog.csv");
+/// The sample shop's configuration.
+pub const SAMPLE_CONFIG: &str = include_str!("../sample-shop/giftgenius.toml");
+
+/// Reasons and advice in Fluent, for English, Ukrainian and Azerbaijani in that order.
+pub const MESSAGES: [&str; 3] =
+    [include_str!("../messages/en.ftl"), include_str!("../messages/uk.ftl"), include_str!("../messages/az.ftl")];
+
+/// The taxonomy's files, as path and text, in the order of their paths.
+pub fn taxonomy_files() -> Vec<(&'static str, &'static str)> {
+    let folders = std::iter::once(&TAXONOMY).chain(TAXONOMY.dirs());
+    let files = folders.flat_map(Dir::entries).filter_map(DirEntry::as_file);
+    let mut files: Vec<_> = files.filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?))).collect();
+    files.retain(|(path, _)| path.ends_with(".toml"));
+    files.sort_unstable();
+    files
+}

@@ -1,0 +1,53 @@
+//! Shopify's products as its Admin API and a shop's `/products.json` give them.
+
+use serde_json::Value;
+
+use super::json::{items, text};
+use super::row::{Field, Row};
+use super::shopify_csv::{UNSHIPPED, counts_stock};
+
+pub(crate) fn recognises(product: &Value) -> bool {
+    product["handle"].is_string() && product["variants"].is_array()
+}
+
+pub(crate) fn rows(line: u64, product: &Value) -> Vec<Row> {
+    let handle = text(&product["handle"]);
+    let mut head = Row::product(line, &handle);
+    for (field, key) in [
+        (Field::Title, "title"),
+        (Field::Description, "body_html"),
+        (Field::Brand, "vendor"),
+        (Field::Category, "product_type"),
+        (Field::Tags, "tags"),
+        (Field::Published, "status"),
+    ] {
+        head.set(field, &text(&product[key]));
+    }
+    if product.get("published_at").is_some_and(Value::is_null) {
+        head.set(Field::Published, "false");
+    }
+    items(&product["images"]).for_each(|image| head.set(Field::Image, &text(&image["src"])));
+    let offers = items(&product["variants"]).map(|variant| {
+        let mut offer = Row::offer(line);
+        offer.set(Field::GroupId, &handle);
+        for (field, key) in [
+            (Field::Id, "id"),
+            (Field::Price, "price"),
+            (Field::ListPrice, "compare_at_price"),
+            (Field::InStock, "available"),
+        ] {
+            offer.set(field, &text(&variant[key]));
+        }
+        for (place, key) in ["option1", "option2", "option3"].into_iter().enumerate() {
+            offer.add_option(&text(&product["options"][place]["name"]), &text(&variant[key]));
+        }
+        if counts_stock(&text(&variant["inventory_management"]), &text(&variant["inventory_policy"])) {
+            offer.set(Field::Stock, &text(&variant["inventory_quantity"]));
+        }
+        if variant["requires_shipping"] == false {
+            offer.set(Field::Kind, UNSHIPPED);
+        }
+        offer
+    });
+    std::iter::once(head).chain(offers).collect()
+}

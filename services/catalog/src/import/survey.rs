@@ -1,0 +1,150 @@
+//! Learns how a feed writes its numbers, dates and currencies from all of its rows together.
+
+use std::collections::BTreeMap;
+
+use crate::error::Fault;
+use crate::feed::row::{Field, Row};
+use crate::value::date::{self, DateOrder};
+use crate::value::price::{self, Spelling, Unit, WrittenPrice};
+use crate::{Currency, DecimalMark, FeedOptions, feed};
+
+const PRICES: [Field; 3] = [Field::Price, Field::SalePrice, Field::ListPrice];
+
+/// What the values seen so far agree on.
+#[derive(Clone, Copy)]
+enum Consensus<T> {
+    Silent,
+    Agreed(T),
+    Split,
+}
+
+impl<T: Copy + PartialEq> Consensus<T> {
+    fn hear(&mut self, voice: T) {
+        *self = match *self {
+            Self::Silent => Self::Agreed(voice),
+            Self::Agreed(so_far) if so_far == voice => *self,
+            _ => Self::Split,
+        };
+    }
+
+    fn agreed(self) -> Option<T> {
+        if let Self::Agreed(value) = self { Some(value) } else { None }
+    }
+}
+
+pub(crate) struct Survey {
+    pub(crate) format: &'static str,
+    /// The shop's address, if the feed was downloaded.
+    pub(crate) origin: Option<String>,
+    given_currency: Option<Currency>,
+    given_mark: Option<DecimalMark>,
+    marks: [Consensus<DecimalMark>; PRICES.len()],
+    any_mark: Consensus<DecimalMark>,
+    first_ambiguous: Option<(u64, String)>,
+    date_order: Consensus<DateOrder>,
+    currencies: BTreeMap<Currency, u64>,
+    assumed_dollars: bool,
+    /// The availability column holds counts, so 1 means "one left".
+    pub(crate) in_stock_counts: bool,
+    rows: u64,
+}
+
+impl Survey {
+    pub(crate) fn new(source: &str, options: &FeedOptions) -> Self {
+        Self {
+            format: "",
+            origin: url::Url::parse(source)
+                .ok()
+                .filter(|_| feed::is_url(source))
+                .map(|url| url.origin().ascii_serialization()),
+            given_currency: options.currency,
+            given_mark: options.decimal_mark,
+            marks: [Consensus::Silent; PRICES.len()],
+            any_mark: Consensus::Silent,
+            first_ambiguous: None,
+            date_order: Consensus::Silent,
+            currencies: BTreeMap::new(),
+            assumed_dollars: false,
+            in_stock_counts: false,
+            rows: 0,
+        }
+    }
+
+    pub(crate) fn observe(&mut self, row: &Row) {
+        self.rows += 1;
+        for (column, field) in PRICES.into_iter().enumerate() {
+            let Some((text, written)) = row.get(field).and_then(|text| Some((text, WrittenPrice::read(text)?))) else {
+                continue;
+            };
+            match written.spelling() {
+                Spelling::Shows(mark) if written.amount(None).is_ok() => {
+                    self.marks[column].hear(mark);
+                    self.any_mark.hear(mark);
+                }
+                Spelling::Ambiguous if self.first_ambiguous.is_none() => {
+                    self.first_ambiguous = Some((row.line, text.into()))
+                }
+                _ => {}
+            }
+            if field == Field::Price
+                && let Ok(Some(currency)) = self.currency(row, written.unit)
+            {
+                *self.currencies.entry(currency).or_default() += 1;
+                self.assumed_dollars |= written.unit == Unit::Shared("$")
+                    && self.given_currency.is_none()
+                    && row.get(Field::Currency).is_none();
+            }
+        }
+        let dates = row.all(Field::SaleStarts).chain(row.all(Field::SaleEnds));
+        dates.filter_map(date::order_shown).for_each(|order| self.date_order.hear(order));
+        self.in_stock_counts |= row.get(Field::InStock).and_then(price::count).is_some_and(|count| count > 1);
+    }
+
+    /// Refuses a feed that is empty, or whose prices could be read two ways.
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        match (&self.first_ambiguous, self.given_mark, self.any_mark) {
+            _ if self.rows == 0 => Err(Fault::new("it holds no products; export them again")),
+            (Some((line, text)), None, Consensus::Silent) => Err(Fault::at(*line, price::ambiguity(text))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The decimal mark of a price column: the one given, else its own, else the other price columns'.
+    pub(crate) fn mark(&self, field: Field) -> Option<DecimalMark> {
+        let own = PRICES.iter().position(|price| *price == field).and_then(|column| self.marks[column].agreed());
+        self.given_mark.or(own).or(self.any_mark.agreed())
+    }
+
+    pub(crate) fn date_order(&self) -> Option<DateOrder> {
+        self.date_order.agreed()
+    }
+
+    /// A row's currency: its price's, else its currency column's, else the one given.
+    pub(crate) fn currency(&self, row: &Row, in_price: Unit) -> Result<Option<Currency>, String> {
+        let (column, sign) = match row.get(Field::Currency).map(|text| (text, price::unit(text))) {
+            Some((_, Some(Unit::Known(currency)))) => (Some(currency), in_price),
+            Some((_, Some(sign))) if in_price == Unit::None => (None, sign),
+            Some((text, None)) => (Some(text.parse()?), in_price),
+            _ => (None, in_price),
+        };
+        match (sign, column, column.or(self.given_currency)) {
+            (Unit::Known(own), Some(other), _) if own != other => {
+                Err(format!("the price is in {own}, but the currency is {other}"))
+            }
+            (Unit::Known(own), ..) => Ok(Some(own)),
+            (Unit::Shared("$"), _, Some(other)) if !other.uses_symbol("$") => {
+                Err(format!("the price is in $, but the currency is {other}"))
+            }
+            (Unit::Shared("$"), _, None) => Ok(Some(Currency::USD)),
+            (.., stated) => Ok(stated),
+        }
+    }
+
+    pub(crate) fn main_currency(&self) -> Option<Currency> {
+        self.currencies.iter().max_by_key(|(_, count)| **count).map(|(currency, _)| *currency)
+    }
+
+    pub(crate) fn warning(&self) -> Option<&'static str> {
+        self.assumed_dollars.then_some("$ was read as USD; for another dollar, name it, as in --currency CAD")
+    }
+}

@@ -1,0 +1,134 @@
+//! Reads a row's price, sale and stock.
+
+use jiff::tz::TimeZone;
+use rust_decimal::Decimal;
+
+use super::survey::Survey;
+use crate::feed::row::{Field, Row};
+use crate::value::date::{self, Edge};
+use crate::value::price::{self, Unit, WrittenPrice};
+use crate::value::words::{self, Availability};
+use crate::value::{clip, html};
+use crate::{Cause, Currency, Money, Rates, Sale, Variant};
+
+/// Feeds rarely say when a preorder ships, so no deadline under this many days counts on one.
+const PREORDER_LEAD_DAYS: u16 = 14;
+
+/// A problem, before it is given its place.
+pub(crate) type Flaw = (Cause, String);
+
+pub(crate) fn unreadable(what: &str, text: &str, fix: &str) -> String {
+    format!("{what} {:?} cannot be read; {fix}", clip(text, 60))
+}
+
+pub(crate) struct VariantReader<'a> {
+    pub(crate) row: &'a Row,
+    pub(crate) survey: &'a Survey,
+    pub(crate) rates: &'a Rates,
+    pub(crate) timezone: &'a TimeZone,
+}
+
+impl VariantReader<'_> {
+    /// Builds the variant. What it can do without is passed to `note`.
+    pub(crate) fn read(&self, mut note: impl FnMut(Flaw)) -> Result<Variant, Flaw> {
+        let mut variant = Variant::new(self.row.id(), self.price()?);
+        (variant.stock, variant.lead_days) = self.stock()?;
+        let price = variant.price;
+        let mut ignored = |message| note((Cause::IgnoredValue, message));
+        let list_price = self.other_price(Field::ListPrice, price.currency).map_err(&mut ignored).unwrap_or_default();
+        variant.list_price = list_price.filter(|listed| *listed > price.amount);
+        variant.sale =
+            self.sale(price).map_err(|why| ignored(format!("the sale is ignored: {why}"))).unwrap_or_default();
+        let written = self.row.all(Field::Options).flat_map(|options| options.split([';', '|']));
+        let written = written.map(|option| option.split_once([':', '=']).unwrap_or(("", option)));
+        let options = self.row.options.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain(written);
+        let clean = |text| html::plain(clip(text, 200), ' ');
+        variant.options = options
+            .map(|(name, value)| (clean(name), clean(value)))
+            .filter(|(_, value)| !value.is_empty())
+            .take(20)
+            .collect();
+        Ok(variant)
+    }
+
+    fn amount(&self, field: Field, text: &str) -> Result<(Decimal, Unit), String> {
+        let written = WrittenPrice::read(text).ok_or_else(|| unreadable("the price", text, "write one number"))?;
+        let amount = written.amount(self.survey.mark(field))?;
+        if amount > Money::MAX_PRICE.into() {
+            return Err(format!("the price {amount} is over the limit of {}", Money::MAX_PRICE));
+        }
+        Ok((amount, written.unit))
+    }
+
+    fn price(&self) -> Result<Money, Flaw> {
+        let text = self.row.get(Field::Price).ok_or_else(|| (Cause::MissingPrice, "there is no price".to_owned()))?;
+        let (amount, unit) = self.amount(Field::Price, text).map_err(|why| (Cause::BadPrice, why))?;
+        // Some feeds list unreleased variants at 0, which would fit every budget.
+        if amount <= Decimal::ZERO {
+            return Err((Cause::MissingPrice, format!("the price is {amount}, which is not positive")));
+        }
+        let currency = self.survey.currency(self.row, unit).map_err(|why| (Cause::BadPrice, why))?;
+        let currency =
+            currency.ok_or_else(|| (Cause::MissingCurrency, format!("the price {text:?} names no currency")))?;
+        let price = Money::new(amount, currency);
+        self.rates.check_price(price).map_err(|why| (Cause::MissingRate, why))?;
+        Ok(price)
+    }
+
+    /// A sale or list price. Exports write 0 or a dash for none.
+    fn other_price(&self, field: Field, currency: Currency) -> Result<Option<Decimal>, String> {
+        let Some(text) = self.row.get(field).filter(|text| *text != "-") else { return Ok(None) };
+        match self.amount(field, text)? {
+            (_, Unit::Known(own)) if own != currency => Err(format!("{text:?} is not in {currency}, as the price is")),
+            (amount, _) => Ok(Some(amount).filter(|amount| *amount > Decimal::ZERO)),
+        }
+    }
+
+    fn sale(&self, regular: Money) -> Result<Option<Sale>, String> {
+        let Some(price) = self.other_price(Field::SalePrice, regular.currency)?.filter(|price| *price < regular.amount)
+        else {
+            return Ok(None);
+        };
+        let moment = |field, edge| {
+            self.row
+                .get(field)
+                .map(|text| date::moment(text, edge, self.survey.date_order(), self.timezone))
+                .transpose()
+        };
+        match (moment(Field::SaleStarts, Edge::Start)?, moment(Field::SaleEnds, Edge::End)?) {
+            (Some(starts), Some(ends)) if starts >= ends => Err("it ends before it starts".into()),
+            (starts, ends) => Ok(Some(Sale { price, starts, ends })),
+        }
+    }
+
+    /// How many can be sold, and the days until dispatch.
+    fn stock(&self) -> Result<(Option<u32>, u16), Flaw> {
+        let bad = |what, text, fix| (Cause::BadValue, unreadable(what, text, fix));
+        let count = |text| price::count(text).map(|count| count.clamp(0, u32::MAX.into()) as u32);
+        let (mut stock, mut lead_days, mut later, mut sold_out) = (None, 0, false, false);
+        // Either column may hold a count or a word, and `10+` or `>5` is a count of at least that.
+        for (field, text) in
+            [Field::Stock, Field::InStock].into_iter().filter_map(|field| Some((field, self.row.get(field)?)))
+        {
+            if let Some(count) = count(text.trim_matches(['>', '+', ' ']))
+                .filter(|_| field == Field::Stock || self.survey.in_stock_counts)
+            {
+                stock = stock.or(Some(count));
+                continue;
+            }
+            match words::availability(text).ok_or_else(|| bad("the stock", text, "write yes, no or a count"))? {
+                Availability::InStock => {}
+                Availability::Later => later = true,
+                Availability::SoldOut => sold_out = true,
+            }
+        }
+        if later {
+            (stock, lead_days) = (stock.filter(|count| *count > 0), PREORDER_LEAD_DAYS);
+        }
+        if let Some(text) = self.row.get(Field::LeadDays) {
+            let days = price::count(text).and_then(|days| u16::try_from(days).ok());
+            lead_days = days.ok_or_else(|| bad("lead_days", text, "write a number of days"))?;
+        }
+        Ok((if sold_out { Some(0) } else { stock }, lead_days))
+    }
+}

@@ -1,0 +1,71 @@
+//! Yes and no, availability, gender and kind, in the words that feeds use.
+
+use super::{is_any, price, squash};
+use crate::{Fulfilment, Gender};
+
+const YES: &str = "true|yes|y|t|x|on|так|да|истина|істина|bəli|hə|ja|wahr|oui|vrai|si|sí";
+const NO: &str = "false|no|n|f|off|ні|нет|ложь|хибність|xeyr|yox|nein|falsch|non|faux";
+
+pub(crate) fn yes_or_no(text: &str) -> Option<bool> {
+    match (text.trim(), squash(text)) {
+        ("+" | "✓" | "✔", _) => Some(true),
+        ("-", _) => Some(false),
+        (_, word) if is_any(&word, YES) => Some(true),
+        (_, word) if is_any(&word, NO) => Some(false),
+        _ => price::count(text).map(|count| count > 0),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Availability {
+    InStock,
+    /// On sale, but shipped late.
+    Later,
+    SoldOut,
+}
+
+pub(crate) fn availability(text: &str) -> Option<Availability> {
+    const IN_STOCK: &str = "instock|available|limitedavailability|limitedstock|lowstock|внаявності|єнаскладі|є|євнаявності|\
+        вналичии|есть|естьвналичии|var|mövcuddur|mövcud|stokdavar|anbardavar";
+    const LATER: &str =
+        "preorder|backorder|onbackorder|availablefororder|підзамовлення|передзамовлення|подзаказ|предзаказ|sifarişlə";
+    const SOLD_OUT: &str = "outofstock|soldout|unavailable|notavailable|notinstock|discontinued|немає|немаєвнаявності|\
+        закінчився|нетвналичии|yoxdur|bitib|mövcuddeyil|stokdayoxdur";
+    match squash(text) {
+        word if is_any(&word, IN_STOCK) => Some(Availability::InStock),
+        word if is_any(&word, LATER) => Some(Availability::Later),
+        word if is_any(&word, SOLD_OUT) => Some(Availability::SoldOut),
+        _ => yes_or_no(text).map(|yes| if yes { Availability::InStock } else { Availability::SoldOut }),
+    }
+}
+
+/// `Some(None)` is for both genders, and `None` is unreadable.
+pub(crate) fn gender(text: &str) -> Option<Option<Gender>> {
+    let text = text.to_lowercase();
+    let words = || text.split(|sign: char| !sign.is_alphabetic());
+    let names = |whole: &str, starts: &[&str]| {
+        words().any(|word| is_any(word, whole) || starts.iter().any(|start| word.starts_with(start)))
+    };
+    let female = names("f|w|ж|qız", &["female", "wom", "girl", "lad", "жін", "жен", "дівч", "девоч", "qad", "qızl"]);
+    let male = names("m|man|men|mens|ч|м", &["male", "boy", "чолов", "муж", "хлоп", "мальч", "kişi", "oğlan"]);
+    let both = names("u|all|any|both", &["uni", "уніс", "унис", "універс", "универс"]);
+    match (female, male, both) {
+        (true, false, false) => Some(Some(Gender::Female)),
+        (false, true, false) => Some(Some(Gender::Male)),
+        (false, false, false) => None,
+        _ => Some(None),
+    }
+}
+
+pub(crate) fn fulfilment(text: &str) -> Option<Fulfilment> {
+    match squash(text) {
+        word if is_any(&word, "physical|фізичний|физический|fiziki") => Some(Fulfilment::Physical),
+        word if is_any(&word, "digital|virtual|downloadable|цифровий|цифровой|rəqəmsal") => {
+            Some(Fulfilment::Digital)
+        }
+        word if is_any(&word, "experience|враження|впечатление|təcrübə") => {
+            Some(Fulfilment::Experience)
+        }
+        _ => None,
+    }
+}

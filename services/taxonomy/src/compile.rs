@@ -1,0 +1,387 @@
+//! Checks the taxonomy's files and compiles them.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use giftgenius_catalog::{AgeRange, Language};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::lexicon::{Inflect, Lexicon, Vocabulary};
+use crate::model::{Grammar, Meaning, Person, Pin, Strength, Subject};
+use crate::source::{
+    InterestTable, KindTable, Levels, OccasionTable, Origin, PinTable, Source, Tables, Wording, phrases,
+};
+use crate::text::Tokens;
+use crate::{
+    Interest, InterestId, Kind, KindId, Names, Occasion, OccasionId, ShopTaxonomy, Stage, Taxonomy, TaxonomyError,
+    Trait, Traits,
+};
+
+/// Raise this with any change to text analysis or tagging, so that indexes are rebuilt.
+const ANALYSIS_VERSION: u64 = 1;
+/// Ids are 16-bit.
+const MAX_TABLES: usize = 20_000;
+
+type Outcome<T> = Result<T, TaxonomyError>;
+
+pub(crate) fn taxonomy(shop: Option<&ShopTaxonomy>) -> Outcome<Taxonomy> {
+    let mut files: Vec<(&str, &str)> = giftgenius_index_data::taxonomy_files();
+    files.extend(shop.map(|shop| (shop.file.as_str(), shop.text.as_str())));
+    let (mut source, mut fingerprint) = (Source::default(), Xxh3::with_seed(ANALYSIS_VERSION));
+    for (file, text) in files {
+        source.add(file, text)?;
+        fingerprint.update(text.as_bytes());
+    }
+    let names = References::of(&source)?;
+    let mut words = Words::default();
+    let mut interests =
+        each(&source.interests, |number, id, layers| interest(InterestId(number), id, layers, &names, &mut words))?;
+    check_parents(&interests, &source)?;
+    let occasions = each(&source.occasions, |number, id, layers| {
+        occasion(OccasionId(number), id, layers, &names, &mut words, &mut interests)
+    })?;
+    let kinds = each(&source.kinds, |number, id, layers| kind(KindId(number), id, layers, &names, &mut words))?;
+    let stages = each(&source.stages, |number, id, layers| {
+        for (origin, table) in layers {
+            words.add_lists(*origin, table.languages(), Meaning::Stage(number))?;
+        }
+        let ages = last_ages(layers, |table| table.ages)?
+            .ok_or_else(|| layers[0].0.error("", "a stage needs ages = [MIN, MAX]"))?;
+        Ok(Stage { id: id.to_owned(), ages })
+    })?;
+    let people = each(&source.people, |number, _, layers| {
+        let mut person = Person { relationship: None, gender: None, stage: None, pronoun: false };
+        for (origin, table) in layers {
+            words.add_lists(*origin, table.languages(), Meaning::Person(number))?;
+            let stage = table.stage.as_ref().map(|id| find("stage", &names.stages, id, *origin)).transpose()?;
+            person.relationship = table.relationship.or(person.relationship);
+            person.gender = table.gender.or(person.gender);
+            person.stage = stage.or(person.stage);
+            person.pronoun |= table.pronoun;
+        }
+        Ok(person)
+    })?;
+    each(&source.traits, |_, id, layers| {
+        let subject = Subject::Trait(names.one_trait(id, layers[0].0)? as u8);
+        layers.iter().try_for_each(|(origin, table)| words.add_wordings(*origin, table.languages(), subject))
+    })?;
+    each(&source.grammar, |_, id, layers| {
+        let meaning = Meaning::Grammar(grammar(id).map_err(|message| layers[0].0.error("", message))?);
+        layers.iter().try_for_each(|(origin, table)| words.add_lists(*origin, table.languages(), meaning))
+    })?;
+    let pins = source
+        .pins
+        .iter()
+        .flat_map(|(id, layers)| layers.iter().map(|(origin, table)| Ok((id.clone(), pin(*origin, table, &names)?))));
+    Ok(Taxonomy {
+        interests,
+        kinds,
+        occasions,
+        stages,
+        people,
+        pins: pins.collect::<Outcome<_>>()?,
+        vocabulary: words.vocabulary,
+        in_products: words.in_products,
+        in_requests: words.in_requests,
+        spellings: words.spellings.into_iter().collect(),
+        fingerprint: fingerprint.digest(),
+    })
+}
+
+fn each<'a, T, U>(
+    tables: &Tables<'a, T>,
+    mut build: impl FnMut(u16, &str, &[(Origin<'a>, T)]) -> Outcome<U>,
+) -> Outcome<Vec<U>> {
+    (0..).zip(tables).map(|(number, (id, layers))| build(number, id, layers)).collect()
+}
+
+/// The ids that tables may refer to, sorted.
+struct References<'a> {
+    interests: Vec<&'a str>,
+    kinds: Vec<&'a str>,
+    occasions: Vec<&'a str>,
+    stages: Vec<&'a str>,
+}
+
+fn ids<'a, T>(tables: &'a Tables<T>) -> Outcome<Vec<&'a str>> {
+    for (count, (id, layers)) in tables.iter().enumerate() {
+        if id.is_empty() || !id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+            return Err(layers[0].0.error("", format!("the id {id:?} may hold only a to z, digits and _")));
+        } else if count == MAX_TABLES {
+            return Err(layers[0].0.error("", format!("there are over {MAX_TABLES} tables of this sort; merge some")));
+        }
+    }
+    Ok(tables.keys().map(String::as_str).collect())
+}
+
+fn unknown<'a>(sort: &str, id: &str, known: impl Iterator<Item = &'a str>, origin: Origin) -> TaxonomyError {
+    let nearest =
+        known.min_by_key(|known| strsim::osa_distance(known, giftgenius_catalog::clip(id, 60))).unwrap_or_default();
+    origin.error(id, format!("there is no {sort} {id:?}; did you mean {nearest:?}?"))
+}
+
+fn find(sort: &str, known: &[&str], id: &str, origin: Origin) -> Outcome<u16> {
+    known.binary_search(&id).map(|place| place as u16).map_err(|_| unknown(sort, id, known.iter().copied(), origin))
+}
+
+impl<'a> References<'a> {
+    fn of(source: &'a Source) -> Outcome<Self> {
+        ids(&source.people)?;
+        Ok(Self {
+            interests: ids(&source.interests)?,
+            kinds: ids(&source.kinds)?,
+            occasions: ids(&source.occasions)?,
+            stages: ids(&source.stages)?,
+        })
+    }
+
+    fn interest(&self, id: &str, origin: Origin) -> Outcome<InterestId> {
+        find("interest", &self.interests, id, origin).map(InterestId)
+    }
+
+    fn occasion(&self, id: &str, origin: Origin) -> Outcome<OccasionId> {
+        find("occasion", &self.occasions, id, origin).map(OccasionId)
+    }
+
+    fn one_trait(&self, id: &str, origin: Origin) -> Outcome<Trait> {
+        Trait::of_id(id).ok_or_else(|| unknown("trait", id, Trait::ALL.iter().map(|one| one.id()), origin))
+    }
+}
+
+/// Adds a table's levels to a list, each in place of any that the list has for the same id.
+fn add_levels<T: PartialEq>(
+    list: &mut Vec<(T, i8)>,
+    levels: &Levels,
+    allowed: RangeInclusive<i8>,
+    origin: Origin,
+    find: impl Fn(&str) -> Outcome<T>,
+) -> Outcome<()> {
+    for (id, level) in levels {
+        if !allowed.contains(level) {
+            return Err(origin
+                .error(id, format!("{id} = {level} is out of range; use {} to {}", allowed.start(), allowed.end())));
+        }
+        let found = find(id)?;
+        list.retain(|(known, _)| *known != found);
+        list.push((found, *level));
+    }
+    Ok(())
+}
+
+fn age_range(ages: Option<[u16; 2]>, origin: Origin) -> Outcome<Option<AgeRange>> {
+    match ages {
+        Some([min, max]) if min > max || max > AgeRange::MAX_YEARS => {
+            Err(origin.error("ages", "write ages as [MIN, MAX], from 0 to 120"))
+        }
+        _ => Ok(ages.map(|[min, max]| AgeRange::years(min, max))),
+    }
+}
+
+fn last_ages<T>(layers: &[(Origin, T)], ages: fn(&T) -> Option<[u16; 2]>) -> Outcome<Option<AgeRange>> {
+    layers.iter().try_fold(None, |so_far, (origin, table)| Ok(age_range(ages(table), *origin)?.or(so_far)))
+}
+
+fn rename<'a>(names: &mut Names, written: impl Iterator<Item = (Language, &'a String)>) {
+    for (language, name) in written.filter(|(language, name)| *language != Language::Ru && !name.is_empty()) {
+        names.0[language as usize].clone_from(name);
+    }
+}
+
+fn require_english(name: &Names, purpose: &Names, origin: Origin) -> Outcome<()> {
+    match name.0[0].is_empty() || purpose.0[0].is_empty() {
+        true => {
+            Err(origin.error("", "add en.name and en.for, as in en.name = \"tea\" and en.for = \"for a tea lover\""))
+        }
+        false => Ok(()),
+    }
+}
+
+fn interest(
+    own: InterestId,
+    id: &str,
+    layers: &[(Origin, InterestTable)],
+    names: &References,
+    words: &mut Words,
+) -> Outcome<Interest> {
+    let (name, purpose, ages) = (Names::default(), Names::default(), last_ages(layers, |table| table.ages)?);
+    let mut interest =
+        Interest { id: id.to_owned(), parent: None, related: Vec::new(), name, purpose, ages, occasions: Vec::new() };
+    words.add(layers[0].0, Language::En, id, Meaning::InterestName(own))?;
+    for (origin, table) in layers {
+        interest.parent = table.parent.as_ref().map(|id| names.interest(id, *origin)).transpose()?.or(interest.parent);
+        for related in &table.related {
+            interest.related.push(names.interest(related, *origin)?);
+        }
+        rename(&mut interest.name, table.languages().map(|(language, wording)| (language, &wording.name)));
+        rename(&mut interest.purpose, table.languages().map(|(language, wording)| (language, &wording.purpose)));
+        words.add_wordings(*origin, table.languages(), Subject::Interest(own))?;
+    }
+    require_english(&interest.name, &interest.purpose, layers[0].0).map(|()| interest)
+}
+
+fn check_parents(interests: &[Interest], source: &Source) -> Outcome<()> {
+    for (interest, layers) in interests.iter().zip(source.interests.values()).filter(|(_, layers)| !layers.is_empty()) {
+        let ancestors = std::iter::successors(interest.parent, |parent| interests[usize::from(parent.0)].parent);
+        if ancestors.take(interests.len()).any(|ancestor| interests[usize::from(ancestor.0)].id == interest.id) {
+            return Err(layers[layers.len() - 1]
+                .0
+                .error("parent", format!("{} is its own ancestor; change a parent", interest.id)));
+        }
+    }
+    Ok(())
+}
+
+fn occasion(
+    own: OccasionId,
+    id: &str,
+    layers: &[(Origin, OccasionTable)],
+    names: &References,
+    words: &mut Words,
+    interests: &mut [Interest],
+) -> Outcome<Occasion> {
+    let (name, purpose) = Default::default();
+    let mut occasion = Occasion { id: id.to_owned(), name, purpose, traits: Vec::new(), like: None, themed: false };
+    let mut suited = Vec::new();
+    words.add(layers[0].0, Language::En, id, Meaning::OccasionAsk(own))?;
+    for (origin, table) in layers {
+        add_levels(&mut suited, &table.interests, 0..=3, *origin, |id| names.interest(id, *origin))?;
+        add_levels(&mut occasion.traits, &table.traits, -3..=3, *origin, |id| names.one_trait(id, *origin))?;
+        occasion.like = table.like.as_ref().map(|id| names.occasion(id, *origin)).transpose()?.or(occasion.like);
+        occasion.themed = table.themed.unwrap_or(occasion.themed);
+        rename(&mut occasion.name, table.languages().map(|(language, wording)| (language, &wording.name)));
+        rename(&mut occasion.purpose, table.languages().map(|(language, wording)| (language, &wording.purpose)));
+        words.add_wordings(*origin, table.languages(), Subject::Occasion(own))?;
+    }
+    suited.into_iter().for_each(|(interest, level)| interests[usize::from(interest.0)].occasions.push((own, level)));
+    require_english(&occasion.name, &occasion.purpose, layers[0].0).map(|()| occasion)
+}
+
+fn kind(own: KindId, id: &str, layers: &[(Origin, KindTable)], names: &References, words: &mut Words) -> Outcome<Kind> {
+    let (name, asked_by, interests, occasions) = Default::default();
+    let ages = last_ages(layers, |table| table.ages)?;
+    let mut kind = Kind {
+        id: id.to_owned(),
+        name,
+        traits: Traits::default(),
+        asked_by,
+        vague: false,
+        holds: false,
+        gift: 3,
+        ages,
+        interests,
+        occasions,
+    };
+    for (origin, table) in layers {
+        add_levels(&mut kind.interests, &table.interests, 0..=3, *origin, |id| names.interest(id, *origin))?;
+        add_levels(&mut kind.occasions, &table.occasions, 0..=3, *origin, |id| names.occasion(id, *origin))?;
+        for id in &table.traits {
+            kind.traits = kind.traits.with(names.one_trait(id, *origin)?);
+        }
+        for id in &table.asked_by {
+            kind.asked_by.push(names.interest(id, *origin)?);
+        }
+        (kind.gift, kind.vague) = (table.gift.unwrap_or(kind.gift), table.vague.unwrap_or(kind.vague));
+        kind.holds = table.holds.unwrap_or(kind.holds);
+        if kind.gift > 5 {
+            return Err(origin.error("gift", "gift is out of range; use 0 to 5"));
+        }
+        rename(&mut kind.name, table.name.iter().filter_map(|(code, name)| Some((Language::of_locale(code)?, name))));
+        words.add_lists(*origin, table.languages(), Meaning::Kind(own))?;
+    }
+    if kind.name.0[0].is_empty() {
+        return Err(layers[0].0.error("", "add a name, as in name = { en = \"a teapot\" }"));
+    }
+    Ok(kind)
+}
+
+fn pin(origin: Origin, table: &PinTable, names: &References) -> Outcome<Pin> {
+    let kind = table.kind.as_ref().map(|id| find("kind", &names.kinds, id, origin).map(KindId)).transpose()?;
+    let traits =
+        table.traits.iter().map(|(id, has)| Ok((names.one_trait(id, origin)?, *has))).collect::<Outcome<_>>()?;
+    let mut pin = Pin { kind, traits, ages: age_range(table.ages, origin)?, ..Pin::default() };
+    add_levels(&mut pin.interests, &table.interests, 0..=3, origin, |id| names.interest(id, origin))?;
+    add_levels(&mut pin.occasions, &table.occasions, 0..=3, origin, |id| names.occasion(id, origin))?;
+    Ok(pin)
+}
+
+fn grammar(id: &str) -> Result<Grammar, String> {
+    match id.strip_prefix("number_").and_then(|number| number.parse().ok()) {
+        Some(number) => Ok(Grammar::Number(number)),
+        None => {
+            Grammar::deserialize(id.into_deserializer()).map_err(|error: serde::de::value::Error| error.to_string())
+        }
+    }
+}
+
+/// The lexicons being filled.
+#[derive(Default)]
+struct Words {
+    vocabulary: Vocabulary,
+    in_products: Lexicon<Meaning>,
+    in_requests: Lexicon<Meaning>,
+    spellings: BTreeSet<Box<str>>,
+}
+
+impl Words {
+    fn add(&mut self, origin: Origin, language: Language, list: &str, meaning: Meaning) -> Outcome<()> {
+        let (in_products, in_requests) = match meaning {
+            Meaning::Grammar(_) => (Some(Inflect::Never), Some(Inflect::Never)),
+            Meaning::Evidence(Subject::Interest(_), Strength::Sure | Strength::Not) => {
+                (Some(Inflect::Evidence), Some(Inflect::Evidence))
+            }
+            Meaning::Evidence(..) => (Some(Inflect::Evidence), None),
+            Meaning::Kind(_) | Meaning::Stage(_) => (Some(Inflect::Evidence), Some(Inflect::PreferExact)),
+            _ => (None, Some(Inflect::PreferExact)),
+        };
+        for phrase in phrases(list) {
+            for (lexicon, inflect) in [(&mut self.in_products, in_products), (&mut self.in_requests, in_requests)] {
+                let Some(inflect) = inflect else { continue };
+                let spellings =
+                    self.vocabulary.spellings(phrase, language, inflect).map_err(|why| origin.error(phrase, why))?;
+                lexicon.add(&spellings, language, meaning);
+            }
+            if matches!(meaning, Meaning::InterestName(_) | Meaning::InterestAsk(_)) {
+                self.spellings.extend(Tokens::of(phrase).words().map(Box::from));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_lists<'a>(
+        &mut self,
+        origin: Origin,
+        mut lists: impl Iterator<Item = (Language, &'a String)>,
+        meaning: Meaning,
+    ) -> Outcome<()> {
+        lists.try_for_each(|(language, list)| self.add(origin, language, list, meaning))
+    }
+
+    fn add_wordings<'a>(
+        &mut self,
+        origin: Origin,
+        wordings: impl Iterator<Item = (Language, &'a Wording)>,
+        subject: Subject,
+    ) -> Outcome<()> {
+        for (language, wording) in wordings {
+            let evidence = [
+                (&wording.sure, Strength::Sure),
+                (&wording.likely, Strength::Likely),
+                (&wording.hint, Strength::Hint),
+                (&wording.not, Strength::Not),
+            ];
+            for (list, strength) in evidence {
+                self.add(origin, language, list, Meaning::Evidence(subject, strength))?;
+            }
+            let (name, ask) = match subject {
+                Subject::Interest(id) => (Meaning::InterestName(id), Meaning::InterestAsk(id)),
+                Subject::Occasion(id) => (Meaning::OccasionAsk(id), Meaning::OccasionAsk(id)),
+                Subject::Trait(_) => continue,
+            };
+            self.add(origin, language, &wording.name.replace(',', " "), name)?;
+            self.add(origin, language, &wording.asks, ask)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,192 @@
+//! Reads one value of `segments`, `require` or `avoid`, and the other short values of a request.
+
+use std::ops::Range;
+
+use giftgenius_catalog::{AgeRange, Gender, Language};
+
+use super::search_stems;
+use super::sentence::Sentence;
+use crate::model::{Grammar, Meaning, Person, Strength, Subject};
+use crate::text::language::Latin;
+use crate::{InterestId, KindId, OccasionId, Relationship, Taxonomy};
+
+/// What a value is used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To find gifts, so "books" means reading.
+    Seek,
+    /// To require or avoid, so "books" means only books.
+    Narrow,
+}
+
+/// What a value means.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wish {
+    Interests(Vec<InterestId>),
+    /// A life stage.
+    Ages(AgeRange),
+    Words(Words),
+    /// It has no words that could be searched for.
+    Nothing,
+}
+
+/// Words to search for in products' text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Words {
+    /// Each word's possible stems. A product must have one of each word's.
+    pub stems: Vec<Vec<Box<str>>>,
+    /// The kind of thing that they name, which finds it in other languages too.
+    pub kind: Option<KindId>,
+    /// What they probably mean, if the catalog turns out not to have them: a mended slip, a brand, a part.
+    pub fallback: Vec<InterestId>,
+}
+
+const MAX_WORDS: usize = 12;
+
+pub(crate) fn interest(meaning: Meaning) -> Option<InterestId> {
+    if let Meaning::InterestName(id) | Meaning::InterestAsk(id) = meaning { Some(id) } else { None }
+}
+
+pub(crate) fn evident_interest(meaning: Meaning) -> Option<InterestId> {
+    if let Meaning::Evidence(Subject::Interest(id), Strength::Sure) = meaning { Some(id) } else { None }
+}
+
+pub(crate) fn kind(meaning: Meaning) -> Option<KindId> {
+    if let Meaning::Kind(id) = meaning { Some(id) } else { None }
+}
+
+pub(crate) fn stage(meaning: Meaning) -> Option<usize> {
+    if let Meaning::Stage(stage) = meaning { Some(stage.into()) } else { None }
+}
+
+pub(crate) fn occasion(meaning: Meaning) -> Option<OccasionId> {
+    if let Meaning::OccasionAsk(id) = meaning { Some(id) } else { None }
+}
+
+impl Sentence<'_> {
+    /// The whole text, then ever shorter cuts of it that leave out only small words such as "a" and "lover".
+    fn cores(&self) -> Vec<Range<usize>> {
+        let leading = (0..self.len()).take_while(|place| self.is_filler(*place)).count();
+        let trailing = (0..self.len()).rev().take_while(|place| self.is_filler(*place)).count();
+        let cuts = (0..=leading.min(6))
+            .flat_map(|start| (0..=trailing.min(6)).map(move |cut| start..self.len().saturating_sub(cut)));
+        let mut cuts: Vec<Range<usize>> = cuts.filter(|cut| !cut.is_empty()).collect();
+        cuts.sort_by_key(|cut| std::cmp::Reverse(cut.len()));
+        cuts
+    }
+
+    fn whole<T>(&self, sort: impl Fn(Meaning) -> Option<T> + Copy) -> Option<T> {
+        self.cores().into_iter().find_map(|core| self.meaning(core, sort))
+    }
+
+    /// The interests named anywhere, and whether they and small words are all that there is.
+    fn scattered(&self, sort: fn(Meaning) -> Option<InterestId>) -> (Vec<InterestId>, bool) {
+        let (mut found, mut complete, mut place) = (Vec::new(), true, 0);
+        while place < self.len() {
+            let end = self.longest(place, |meaning| sort(meaning).is_some());
+            match end.and_then(|end| self.meaning(place..end, sort).filter(|id| !self.misleads(&(place..end), *id))) {
+                Some(id) if !found.contains(&id) => found.push(id),
+                Some(_) => {}
+                None => complete &= self.is_filler(place),
+            }
+            place = end.unwrap_or(place + 1);
+        }
+        (found, complete)
+    }
+}
+
+impl Taxonomy {
+    /// A short value is read in every language, since its letters rarely show which it is in.
+    fn short_sentence<'a>(&self, text: &'a str, language: Language) -> Sentence<'a> {
+        let mut sentence = Sentence::new(text, language, self);
+        if sentence.languages.latin == Latin::Unsure
+            && sentence.len() == 1
+            && !self.vocabulary.knows_english(sentence.tokens.word(0))
+        {
+            sentence.languages.latin = Latin::Azerbaijani;
+            sentence.search(sentence.languages, self);
+        }
+        sentence
+    }
+
+    pub fn wish(&self, text: &str, purpose: Purpose, language: Language) -> Wish {
+        let text = text.trim();
+        if let Some(id) = self.interest_by_id(text) {
+            return Wish::Interests(vec![id]);
+        } else if let Some(stage) = self.stages.iter().find(|stage| stage.id == text) {
+            return Wish::Ages(stage.ages);
+        }
+        let mut sentence = self.short_sentence(text, language);
+        let named_kind = sentence.whole(kind).filter(|id| !self.kind(*id).vague);
+        let named_interest = match named_kind {
+            Some(_) if purpose == Purpose::Narrow => {
+                sentence.whole(|meaning| interest(meaning).filter(|_| matches!(meaning, Meaning::InterestName(_))))
+            }
+            _ => sentence.whole(interest),
+        };
+        if let Some(id) = named_interest {
+            return Wish::Interests(vec![id]);
+        } else if let Some(stage) = sentence.whole(stage) {
+            return Wish::Ages(self.stages[stage].ages);
+        }
+        let (mut fallback, complete) = sentence.scattered(interest);
+        let is_list = (1..sentence.len()).any(|place| {
+            sentence.grammar(place, Grammar::And).is_some() || sentence.tokens.gap(place) >= crate::text::Gap::Comma
+        });
+        if complete && named_kind.is_none() && !fallback.is_empty() && (is_list || fallback.len() == 1) {
+            return Wish::Interests(fallback);
+        }
+        let places = (0..sentence.len()).filter(|place| !sentence.is_filler(*place));
+        let words: Vec<&str> = places.map(|place| sentence.tokens.word(place)).take(MAX_WORDS).collect();
+        if words.iter().all(|word| word.chars().nth(1).is_none()) {
+            return Wish::Nothing;
+        }
+        let stems = words.iter().map(|word| {
+            let mut stems: Vec<Box<str>> = search_stems(word).into_iter().map(|(_, stem)| stem).collect();
+            stems.dedup();
+            stems
+        });
+        let stems = stems.collect();
+        if (0..sentence.len().min(MAX_WORDS)).filter(|place| sentence.mend(*place, 4, self)).count() > 0 {
+            sentence.search(sentence.languages, self);
+            fallback = sentence.scattered(interest).0;
+        }
+        if fallback.is_empty() && named_kind.is_none() {
+            fallback.extend(sentence.whole(evident_interest));
+        }
+        // To avoid "coffee grinders" or "red wine" is not to avoid all coffee or wine.
+        if purpose == Purpose::Narrow && !sentence.scattered(interest).1
+            || (purpose == Purpose::Narrow && named_kind.is_some())
+        {
+            fallback.clear();
+        }
+        Wish::Words(Words { stems, kind: named_kind, fallback })
+    }
+
+    /// Reads an occasion's id or any wording of it.
+    pub fn read_occasion(&self, text: &str, language: Language) -> Option<OccasionId> {
+        if text.is_empty() || text == "unspecified" {
+            return None;
+        }
+        self.occasion_by_id(text).or_else(|| {
+            let sentence = self.short_sentence(text, language);
+            let at = |place| {
+                sentence.meaning(place..sentence.longest(place, |meaning| occasion(meaning).is_some())?, occasion)
+            };
+            sentence.whole(occasion).or_else(|| (0..sentence.len()).find_map(at))
+        })
+    }
+
+    /// Reads a word for a person, such as "coworker", "мама" or "female", for what it tells.
+    pub fn read_person(&self, text: &str, language: Language) -> Option<(Option<Relationship>, Option<Gender>)> {
+        if let Some(relationship) = Relationship::of_id(text) {
+            return Some((Some(relationship), None));
+        }
+        let person = self.short_sentence(text, language).whole(|meaning| self.person(meaning))?;
+        Some((person.relationship, person.gender))
+    }
+
+    pub(crate) fn person(&self, meaning: Meaning) -> Option<Person> {
+        if let Meaning::Person(person) = meaning { Some(self.people[usize::from(person)]) } else { None }
+    }
+}
