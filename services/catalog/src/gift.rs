@@ -96,6 +96,13 @@ impl AgeRange {
         Self { min_months: min * 12, max_months: max * 12 + 11 }
     }
 
+    /// One age in years, as the months that it spans: all of `6`, but only the moment of `1.5`.
+    pub fn of_age(years: f64) -> Self {
+        let years = years.clamp(0.0, Self::MAX_YEARS.into());
+        let start = (years * 12.0).round() as u16;
+        Self { min_months: start, max_months: if years.fract() == 0.0 { start + 11 } else { start } }
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.min_months <= other.max_months && other.min_months <= self.max_months
     }
@@ -119,10 +126,8 @@ impl fmt::Display for AgeRange {
 /// A product's words in one language, or in one that the feed does not name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Text {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<Language>,
     pub title: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
 }
 

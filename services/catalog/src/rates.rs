@@ -11,14 +11,14 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Fault;
-use crate::{CatalogError, Currency, Money, PriceKey};
+use crate::{CatalogError, Currency, Money, PriceKey, feed};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Where a shop's rates come from.
 #[derive(Clone, Debug, Default)]
 pub struct RateSources {
-    /// An ECB XML or NBU JSON file.
+    /// An ECB XML or NBU JSON file, or its HTTP(S) URL.
     pub file: Option<PathBuf>,
     /// What one unit of the catalog currency buys. These win over the file's.
     pub per_unit: BTreeMap<Currency, Decimal>,
@@ -61,7 +61,9 @@ impl Rates {
             rates.rates.insert(currency, Rate { foreign, home: Decimal::ONE });
         }
         if let Some(path) = &sources.file {
-            read(path).and_then(|table| rates.add(table)).map_err(|fault| fault.in_file(&path.to_string_lossy()))?;
+            read(path)
+                .and_then(|table| rates.add(table))
+                .map_err(|fault| fault.in_file(&feed::display_name(&path.to_string_lossy())))?;
         }
         Ok(rates)
     }
@@ -151,7 +153,10 @@ struct Table {
 
 fn read(path: &Path) -> Result<Table, Fault> {
     let mut text = String::new();
-    DecodeReaderBytes::new(std::fs::File::open(path)?).take(MAX_FILE_BYTES).read_to_string(&mut text)?;
+    let address = path.to_str().filter(|address| feed::is_url(address));
+    DecodeReaderBytes::new(address.map_or_else(|| Ok(std::fs::File::open(path)?), feed::download::whole)?)
+        .take(MAX_FILE_BYTES)
+        .read_to_string(&mut text)?;
     let text = text.trim_start_matches('\u{feff}').trim();
     let table = if text.starts_with('[') { read_nbu(text)? } else { read_ecb(text)? };
     table.ok_or_else(|| Fault::new("it holds no rates; give the ECB's eurofxref-daily.xml or the NBU's JSON"))

@@ -75,6 +75,9 @@ pub(crate) fn taxonomy(shop: Option<&ShopTaxonomy>) -> Outcome<Taxonomy> {
         .pins
         .iter()
         .flat_map(|(id, layers)| layers.iter().map(|(origin, table)| Ok((id.clone(), pin(*origin, table, &names)?))));
+    for (id, kind) in (0..).map(KindId).zip(&kinds) {
+        kind.asked_by.iter().for_each(|interest| interests[usize::from(interest.0)].asks_for.push(id));
+    }
     Ok(Taxonomy {
         interests,
         kinds,
@@ -206,8 +209,16 @@ fn interest(
     words: &mut Words,
 ) -> Outcome<Interest> {
     let (name, purpose, ages) = (Names::default(), Names::default(), last_ages(layers, |table| table.ages)?);
-    let mut interest =
-        Interest { id: id.to_owned(), parent: None, related: Vec::new(), name, purpose, ages, occasions: Vec::new() };
+    let mut interest = Interest {
+        id: id.to_owned(),
+        parent: None,
+        related: Vec::new(),
+        name,
+        purpose,
+        ages,
+        occasions: Vec::new(),
+        asks_for: Vec::new(),
+    };
     words.add(layers[0].0, Language::En, id, Meaning::InterestName(own))?;
     for (origin, table) in layers {
         interest.parent = table.parent.as_ref().map(|id| names.interest(id, *origin)).transpose()?.or(interest.parent);

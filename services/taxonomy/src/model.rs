@@ -63,7 +63,7 @@ named_enum! {
         Alcohol = "alcohol", Tobacco = "tobacco", Weapon = "weapon", Intimate = "intimate", Drug = "drug",
         Children = "children", Baby = "baby", GrownUp = "grown_up", Women = "women", Men = "men",
         Romantic = "romantic", Personal = "personal", Office = "office", Sentimental = "sentimental",
-        Pet = "pet", Gifty = "gifty", Chore = "chore",
+        Pet = "pet", Gifty = "gifty", Chore = "chore", Credit = "credit",
     }
 }
 
@@ -133,6 +133,8 @@ pub struct Interest {
     pub name: Names,
     /// "for a coffee lover"
     pub purpose: Names,
+    /// The restricted kinds that it asks for.
+    pub asks_for: Vec<KindId>,
     pub(crate) ages: Option<AgeRange>,
     pub(crate) occasions: Vec<(OccasionId, i8)>,
 }
@@ -145,7 +147,7 @@ pub struct Kind {
     pub name: Names,
     pub traits: Traits,
     /// The interests that ask for this very thing, where it is restricted.
-    pub asked_by: Vec<InterestId>,
+    pub(crate) asked_by: Vec<InterestId>,
     /// Too general to name in a reason.
     pub vague: bool,
     /// A vague word for what holds or serves another thing, and is not that thing.

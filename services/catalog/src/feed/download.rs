@@ -19,14 +19,24 @@ const MAX_PAGES: u32 = 1_000;
 /// Reads one downloaded file, and returns its format and how many rows it had.
 type PageReader<'a> = dyn FnMut(File) -> Result<(&'static str, u64), Fault> + 'a;
 
-pub(crate) fn each_page(address: &str, progress: &dyn Progress, read: &mut PageReader) -> Result<&'static str, Fault> {
+fn prepare(address: &str) -> Result<(Url, ureq::Agent), Fault> {
     let url = Url::parse(address).map_err(|error| Fault::new(format!("this is not a URL: {error}")))?;
     let config = ureq::Agent::config_builder()
         .user_agent(concat!("giftgenius/", env!("CARGO_PKG_VERSION")))
+        .tls_config(ureq::tls::TlsConfig::builder().root_certs(ureq::tls::RootCerts::PlatformVerifier).build())
         .timeout_connect(Some(ANSWER_TIMEOUT))
         .timeout_recv_response(Some(ANSWER_TIMEOUT))
         .timeout_global(Some(DOWNLOAD_TIMEOUT));
-    let agent = config.build().new_agent();
+    Ok((url, config.build().new_agent()))
+}
+
+pub(crate) fn whole(address: &str) -> Result<File, Fault> {
+    let (url, agent) = prepare(address)?;
+    fetch(&agent, &url, MAX_DOWNLOAD_BYTES)
+}
+
+pub(crate) fn each_page(address: &str, progress: &dyn Progress, read: &mut PageReader) -> Result<&'static str, Fault> {
+    let (url, agent) = prepare(address)?;
     progress.begin("downloading", 0);
     if !url.path().ends_with("/products.json") {
         return Ok(read(fetch(&agent, &url, MAX_DOWNLOAD_BYTES)?)?.0);

@@ -2,7 +2,7 @@
 
 mod acp;
 mod columns;
-mod download;
+pub(crate) mod download;
 mod google;
 mod input;
 mod json;

@@ -64,6 +64,11 @@ impl Import {
         self.surveys.first()?.main_currency()
     }
 
+    /// Without the passwords and queries of URLs.
+    pub fn feed_names(&self) -> Vec<String> {
+        self.feeds.iter().map(|feed| feed.file.clone()).collect()
+    }
+
     /// The time of the oldest feed: its file's, or the start of its download.
     pub fn as_of(&self) -> Timestamp {
         self.as_of

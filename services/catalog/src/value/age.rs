@@ -19,11 +19,8 @@ const GROUPS: [(&str, AgeRange); 7] = [
     ("allages|all|universal", AgeRange::ANY),
 ];
 
-/// One age in years, as the months that it spans: all of `6`, but only the moment of `1.5`.
 pub(crate) fn years(text: &str) -> Option<AgeRange> {
-    let years = fraction(text).filter(|years| *years >= 0.0)?.min(AgeRange::MAX_YEARS.into());
-    let start = (years * 12.0).round() as u16;
-    Some(months(start, if years.fract() == 0.0 { start + 11 } else { start }))
+    fraction(text).filter(|years| *years >= 0.0).map(AgeRange::of_age)
 }
 
 /// Reads an age group, `3+`, `3-6`, or a list such as `6 місяців;1.5 року`. One age alone is a minimum.

@@ -7,6 +7,8 @@ mod head;
 mod passage;
 mod variety;
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use giftgenius_catalog::{AgeRange, Gender, Gift};
 use serde::{Deserialize, Serialize};
@@ -127,8 +129,8 @@ pub struct Clue {
 }
 
 /// Tags gifts. It remembers the words that it has met, so keep one for each thread.
-pub struct Tagger<'a> {
-    taxonomy: &'a Taxonomy,
+pub struct Tagger {
+    taxonomy: Arc<Taxonomy>,
     cache: WordCache,
 }
 
@@ -141,27 +143,27 @@ fn either(one: f32, other: f32) -> f32 {
     1.0 - (1.0 - one) * (1.0 - other)
 }
 
-impl<'a> Tagger<'a> {
-    pub fn new(taxonomy: &'a Taxonomy) -> Self {
+impl Tagger {
+    pub fn new(taxonomy: Arc<Taxonomy>) -> Self {
         Self { taxonomy, cache: WordCache::default() }
     }
 
     pub fn tag(&mut self, gift: &Gift) -> Tagged {
-        let passages = passage::read(gift, self.taxonomy, &mut self.cache);
+        let passages = passage::read(gift, &self.taxonomy, &mut self.cache);
         Tagged {
             tags: self.judge(gift, &passages).0,
-            words: passage::search_words(&passages, &mut self.cache, self.taxonomy),
+            words: passage::search_words(&passages, &mut self.cache, &self.taxonomy),
         }
     }
 
     /// The evidence behind a gift's tags.
     pub fn clues(&mut self, gift: &Gift) -> Vec<Clue> {
-        let passages = passage::read(gift, self.taxonomy, &mut self.cache);
-        self.judge(gift, &passages).1.clues(self.taxonomy)
+        let passages = passage::read(gift, &self.taxonomy, &mut self.cache);
+        self.judge(gift, &passages).1.clues(&self.taxonomy)
     }
 
     fn judge<'g>(&self, gift: &Gift, passages: &[Passage<'g>]) -> (Tags, Ledger<'g>) {
-        let taxonomy = self.taxonomy;
+        let taxonomy = &*self.taxonomy;
         let no_pin = Pin::default();
         let pin = taxonomy.pins.get(&gift.id.0).unwrap_or(&no_pin);
         let mut head = head::find(passages, taxonomy);

@@ -1,0 +1,39 @@
+// Launches the system's Chromium.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+export const PHONE_WIDTH = 360;
+
+export function launchBrowser() {
+  const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const executablePath = candidates.find((path) => existsSync(path));
+  if (!executablePath) throw new Error("chromium is not on PATH");
+  return chromium.launch({ executablePath });
+}
+
+/** A page that is closed with its test, and fails it on any uncaught error or CSP violation. */
+export async function newPage(test, browser, options) {
+  const page = await browser.newPage({ locale: "en-US", reducedMotion: "reduce", ...options });
+  page.setDefaultTimeout(15_000);
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => {
+    if (message.text().includes("Content Security Policy")) problems.push(message.text());
+  });
+  test.after(async () => {
+    await page.close();
+    if (problems.length) throw new Error(problems.join("\n"));
+  });
+  return page;
+}
+
+/** Waits until the frame's pictures are in and its host has made it as tall as its content. */
+export function settled(frame) {
+  return frame.waitForFunction(
+    () =>
+      [...document.images].every((image) => image.complete) &&
+      Math.abs(innerHeight - document.body.getBoundingClientRect().height) <= 1,
+  );
+}

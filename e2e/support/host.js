@@ -1,0 +1,187 @@
+// Hosts the widget as a chat client would, and records what it asks for.
+
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { after, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { buildSync } from "esbuild";
+import { PHONE_WIDTH, launchBrowser, newPage, settled } from "./browser.js";
+import { startShop } from "./shop.js";
+
+const CHAT_WIDTH = 760;
+const HOST_SCRIPT = buildSync({
+  entryPoints: [join(import.meta.dirname, "host-page.js")],
+  bundle: true,
+  write: false,
+}).outputFiles[0].text;
+
+export const COFFEE = {
+  segments: ["coffee"],
+  budget: { min: 0, max: 50, currency: "USD" },
+  locale: "en-US",
+  occasion: "birthday",
+};
+
+/** A failure that a healthy server cannot be asked to give. */
+export function failure(code, retryable) {
+  const text = JSON.stringify({ ok: false, error: { code, message: "for the model", retryable } });
+  return { isError: true, content: [{ type: "text", text }] };
+}
+
+/** Starts a shop and a browser for the enclosing suite. Returns a function that opens a widget. */
+export function useShop(options) {
+  let shop, browser;
+  before(async () => {
+    shop = await startShop(options);
+    browser = await launchBrowser();
+  });
+  after(() => Promise.all([browser?.close(), shop?.stop()]));
+
+  /** With `null` for arguments, the widget is left waiting for its first answer. */
+  return async (test, args = COFFEE) => {
+    const page = await newPage(test, browser, { viewport: { width: CHAT_WIDTH, height: 600 } });
+    const host = new Host(page, shop);
+    await host.mount();
+    if (args) await host.recommend(args);
+    return host;
+  };
+}
+
+class Host {
+  /** The widget's tool calls, each with its `result`. */
+  calls = [];
+  links = [];
+  refusesLinks = false;
+  /** Takes over the next tool call; its argument forwards the call to the server. */
+  interceptNext = null;
+  #shopper = randomUUID();
+
+  constructor(page, shop) {
+    this.page = page;
+    this.shop = shop;
+  }
+
+  async mount() {
+    const { tools } = await this.shop.request("tools/list", {});
+    const uri = tools.find(({ name }) => name === "recommend_gifts")._meta.ui.resourceUri;
+    [this.resource] = (await this.shop.request("resources/read", { uri })).contents;
+
+    await this.page.exposeFunction("callTool", async ({ name, arguments: args }) => {
+      const intercept = this.interceptNext ?? ((forward) => forward());
+      this.interceptNext = null;
+      const call = { name, arguments: args };
+      this.calls.push(call);
+      call.result = await intercept(() => this.callServer(name, args));
+      return call.result;
+    });
+    await this.page.exposeFunction("openLink", (url) => {
+      this.links.push(url);
+      return { isError: this.refusesLinks };
+    });
+    await this.page.goto(this.shop.assetsUrl);
+    await this.page.addScriptTag({ content: HOST_SCRIPT });
+    await this.page.evaluate(
+      (resource) => window.mountWidget(resource, { theme: "light", locale: "en-US" }),
+      this.resource,
+    );
+    [this.widget] = this.page.mainFrame().childFrames();
+  }
+
+  callServer(name, args) {
+    return this.shop.request("tools/call", {
+      name,
+      arguments: args,
+      _meta: { "openai/subject": this.#shopper },
+    });
+  }
+
+  /** Delivers the model's call and its result, by default the server's. */
+  async recommend(args, result) {
+    result ??= await this.callServer("recommend_gifts", args);
+    await this.bridge("sendToolInput", { arguments: args });
+    await this.bridge("sendToolResult", result);
+    await this.widget.locator(".cards, .empty, .notice").waitFor();
+    await settled(this.widget);
+  }
+
+  bridge(method, params) {
+    return this.page.evaluate(([method, params]) => window.bridge[method](params), [method, params]);
+  }
+
+  get lastCall() {
+    return this.calls.at(-1);
+  }
+
+  card(title) {
+    return this.widget.getByRole("article").filter({ has: this.button(title) });
+  }
+
+  button(name, scope = this.widget) {
+    return scope.getByRole("button", { name, exact: true });
+  }
+
+  titles() {
+    return this.widget.locator(".title").allTextContents();
+  }
+
+  heading() {
+    return this.widget.locator("h1").textContent();
+  }
+
+  focusedText() {
+    return this.widget.evaluate(() => document.activeElement.textContent);
+  }
+
+  /** Clicks a button, on a gift's card if one is named, and waits for what follows. */
+  async click(name, title) {
+    await this.button(name, title && this.card(title)).click();
+    await this.idle();
+  }
+
+  async press(key) {
+    await this.page.keyboard.press(key);
+    await this.idle();
+  }
+
+  async idle() {
+    await this.widget.locator('main[aria-busy="false"]').waitFor();
+    await settled(this.widget);
+  }
+
+  async tabTo(target) {
+    for (let presses = 0; presses < 60; presses++) {
+      await this.page.keyboard.press("Tab");
+      if (await target.evaluate((node) => node === document.activeElement)) return;
+    }
+    assert.fail(`Tab never reached ${target}`);
+  }
+
+  async nextLink() {
+    for (let waits = 0; waits < 200 && this.links.length === 0; waits++) await sleep(25);
+    assert.ok(this.links.length, "no link was opened");
+    return new URL(this.links.shift());
+  }
+
+  /** Checks that this state fits a phone and, with SCREENSHOTS set, saves it in every look. */
+  async inspect(state) {
+    for (const [size, width] of Object.entries({ phone: PHONE_WIDTH, wide: CHAT_WIDTH })) {
+      await this.page.setViewportSize({ width, height: 600 });
+      await this.widget.waitForFunction((width) => innerWidth === width, width);
+      await settled(this.widget);
+      const contentWidth = await this.widget.evaluate(() => document.documentElement.scrollWidth);
+      assert.ok(contentWidth <= width, `${state} scrolls sideways at ${width} px`);
+      if (process.env.SCREENSHOTS) await this.#saveThemes(`${state}-${size}`, width);
+    }
+  }
+
+  async #saveThemes(name, width) {
+    // Chromium does not paint the part of a sandboxed frame that is out of view.
+    await this.page.setViewportSize({ width, height: await this.widget.evaluate(() => innerHeight) });
+    for (const theme of ["dark", "light"]) {
+      await this.bridge("sendHostContextChange", { theme });
+      await this.widget.locator(`html[data-theme="${theme}"]`).waitFor();
+      await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${theme}.png`) });
+    }
+  }
+}

@@ -1,0 +1,108 @@
+// A small shop with one of everything that the widget has to show.
+
+import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { run, startServer } from "./server.js";
+
+export const SHOP_URL = "https://shop.example.com";
+export const MARKUP_TITLE = 'Coffee Mug 5 < 7 "&" <Limited>';
+
+const PICTURES = { beans: "🫘", cup: "☕", hoodie: "🧥", laptop: "💻", dinosaur: "🦖", puzzle: "🧩" };
+
+// prettier-ignore
+const PRODUCTS = [
+  { id: 101, title: "Hand Coffee Grinder", price: 48, sale_price: 39, image: "beans", brand: "Burr & Co",
+    description: "Steel burrs and a walnut handle, for fresh coffee from espresso to French press." },
+  { id: 102, title: "Pour-Over Coffee Set", price: 34.5, image: "cup" },
+  { id: 103, title: MARKUP_TITLE, price: 14, image: "cup" },
+  { id: 104, title: "Single-Origin Coffee Beans", price: 22, image: "broken" },
+  { id: 105, title: "Stovetop Espresso Coffee Maker", price: 27 },
+  { id: 106, title: "Online Coffee Brewing Course", price: 29, kind: "digital", image: "laptop" },
+  { id: 1071, group_id: 107, title: "Coffee Lover's Hoodie", price: 42, options: "Size: M; Colour: Red", image: "hoodie" },
+  { id: 1072, group_id: 107, price: 44, options: "Size: M; Colour: Blue" },
+  { id: 1073, group_id: 107, price: 46, options: "Size: L; Colour: Blue" },
+  { id: 1074, group_id: 107, price: 46, options: "Size: XL; Colour: Blue", stock: 0 },
+  { id: 201, title: "Dinosaur Figure Set", price: 24, category: "Toys", min_age: 1, max_age: 8, image: "dinosaur" },
+  { id: 202, title: "Wooden Dinosaur Puzzle", price: 16, category: "Toys", min_age: 1, max_age: 6, image: "puzzle" },
+  { id: 203, title: "Dinosaur Skeleton Model Kit", price: 28, category: "Toys", min_age: 14, image: "dinosaur" },
+];
+
+const CONFIG = `
+[shop]
+name = "Example Gifts"
+url = "${SHOP_URL}"
+
+[currency]
+catalog = "USD"
+per_unit = { UAH = 41.5, AZN = 1.7 }
+
+[[shipping]]
+countries = ["US", "CA"]
+min_days = 2
+max_days = 5
+cost = 6.50
+`;
+
+const ORDERS_CONFIG = `
+[orders]
+database = "orders.db"
+checkout = "shopify"
+`;
+
+function feed(picturesUrl) {
+  const rows = PRODUCTS.map((product) => ({
+    category: "Coffee",
+    currency: "USD",
+    ...product,
+    url: `${SHOP_URL}/p/${product.id}`,
+    image: product.image && `${picturesUrl}/${product.image}.svg`,
+  }));
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const quoted = (value = "") => `"${String(value).replaceAll('"', '""')}"`;
+  const lines = rows.map((row) => columns.map((column) => quoted(row[column])).join(","));
+  return [columns.join(","), ...lines, ""].join("\n");
+}
+
+/** Serves the shop's pictures, and at `/` a blank page for the host to live in. */
+function serveAssets(request, response) {
+  if (request.url === "/") {
+    return response.setHeader("Content-Type", "text/html").end('<!doctype html><body style="margin: 0">');
+  }
+  const name = request.url.slice(1, -".svg".length);
+  if (!Object.hasOwn(PICTURES, name)) return response.writeHead(404).end();
+  const hue = 25 + Object.keys(PICTURES).indexOf(name) * 60;
+  response.setHeader("Content-Type", "image/svg+xml").end(
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">
+      <rect width="100" height="100" fill="hsl(${hue} 60% 90%)"/>
+      <text x="50" y="64" font-size="40" text-anchor="middle">${PICTURES[name]}</text>
+    </svg>`,
+  );
+}
+
+export async function startShop({ takesOrders }) {
+  const folder = await mkdtemp(join(tmpdir(), "giftgenius-e2e-"));
+  const assets = createServer(serveAssets).listen(0, "127.0.0.1");
+  await once(assets, "listening");
+  const assetsUrl = `http://127.0.0.1:${assets.address().port}`;
+  let server;
+  const stop = async () => {
+    await server?.stop();
+    assets.close();
+    await rm(folder, { recursive: true });
+  };
+
+  try {
+    await writeFile(join(folder, "feed.csv"), feed(assetsUrl));
+    await writeFile(join(folder, "giftgenius.toml"), CONFIG + (takesOrders ? ORDERS_CONFIG : ""));
+    const flags = ["--index", "index", "--config", "giftgenius.toml"];
+    await run(["reindex", "feed.csv", ...flags], folder);
+    server = await startServer(["serve", ...flags], folder);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { assetsUrl, request: server.request, stop };
+}

@@ -1,0 +1,46 @@
+//! Reaches a service: a running one, or one made in this process over an index.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use giftgenius_index::LiveIndex;
+use giftgenius_proto::{Connection, Failure};
+use giftgenius_recommender::Demand;
+use giftgenius_recommender::grpc::Service;
+use tonic::Status;
+use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
+
+use crate::config::{Config, read_text};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// Finds a connection whose peer has vanished, so that the next call makes a new one.
+const PING_EVERY: Duration = Duration::from_secs(10);
+
+/// Connects at the first call, and again whenever the connection has been lost.
+pub(crate) fn upstream(url: &str, config: &Config) -> Result<Connection> {
+    let url = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
+    let wrong = || format!("--upstream is {url:?}; give a URL such as http://127.0.0.1:50051");
+    ensure!(url.starts_with("http://") || url.starts_with("https://"), wrong());
+    let endpoint = Endpoint::from_shared(url.clone()).with_context(wrong)?.connect_timeout(CONNECT_TIMEOUT);
+    let mut endpoint = endpoint.http2_keep_alive_interval(PING_EVERY).keep_alive_timeout(PING_EVERY);
+    if url.starts_with("https://") {
+        endpoint = endpoint.tls_config(match &config.upstream.ca {
+            Some(path) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(read_text(path, "upstream.ca")?)),
+            None => ClientTlsConfig::new().with_native_roots(),
+        })?;
+    }
+    let connection = Connection::new(endpoint.connect_lazy());
+    let Some(token) = &config.upstream.token else { return Ok(connection) };
+    connection.with_token(token.trim()).context("upstream.token has characters that no token has")
+}
+
+pub(crate) fn in_process(index: Arc<LiveIndex>, config: &Config) -> Result<Connection> {
+    Ok(Service::new(index, config.settings()?, None, Demand::default(), usize::MAX).shoppers_connection())
+}
+
+pub(crate) fn refused(status: Status) -> anyhow::Error {
+    let unreachable =
+        || anyhow!("the service does not answer ({}); is `giftgenius serve` running there?", status.message());
+    Failure::of_status(&status).map_or_else(unreachable, Into::into)
+}

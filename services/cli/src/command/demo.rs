@@ -1,0 +1,148 @@
+//! `demo`: a whole shop in one command, in a temporary folder.
+
+use std::net::TcpListener;
+use std::path::Path;
+
+use anyhow::Result;
+use axum::extract::Path as UrlPath;
+use axum::response::Html;
+use axum::routing::get;
+use giftgenius_index::{IndexDirectory, LiveIndex, Role, Snapshot};
+use giftgenius_index_data::{SAMPLE_CATALOG, SAMPLE_CONFIG};
+use giftgenius_mcp::{Adapter, DemoShop, demo_page};
+use giftgenius_proto::Connection;
+use giftgenius_recommender::Demand;
+use rust_decimal::prelude::ToPrimitive;
+
+use super::connect::refused;
+use super::heat_map::escape;
+use super::question::Question;
+use super::recommend::print_list;
+use super::reindex::{Job, Reading};
+use super::serve;
+use crate::config::Config;
+use crate::listen::{Servers, bind, runtime};
+use crate::terminal::print;
+
+const EXAMPLE: &str = "My brother loves football and board games";
+const EXAMPLE_BUDGET: u64 = 50;
+/// The sample's pictures are named after emoji, which this process draws, so that the demo needs no network.
+const SAMPLE_PICTURES: &str = "https://shop.example.com/pictures/";
+const SAMPLED_PRODUCTS: usize = 2_000;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Your own export, as files or URLs [default: the sample shop]
+    #[arg(value_name = "FEED")]
+    feeds: Vec<String>,
+    #[command(flatten)]
+    reading: Reading,
+    /// Where gRPC listens [default: 127.0.0.1:50051, or a free port]
+    #[arg(long, value_name = "ADDR")]
+    grpc: Option<String>,
+    /// Where the page and MCP listen [default: 127.0.0.1:8080, or a free port]
+    #[arg(long, value_name = "ADDR")]
+    mcp: Option<String>,
+}
+
+fn listen(given: Option<&str>, usual_port: &str, flag: &str) -> Result<TcpListener> {
+    given.map_or_else(|| bind(usual_port, flag).or_else(|_| bind("0", flag)), |address| bind(address, flag))
+}
+
+fn picture(name: &str) -> String {
+    let emoji: String = name.trim_end_matches(".svg").chars().take(8).collect();
+    let hue = emoji.chars().map(u32::from).sum::<u32>() * 47 % 360;
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 100'><rect width='100' height='100' \
+         fill='hsl({hue} 65% 90%)'/><text x='50' y='52' font-size='44' text-anchor='middle' \
+         dominant-baseline='central'>{}</text></svg>",
+        escape(&emoji)
+    )
+}
+
+/// The catalog's two commonest narrow interests, and a round budget that most of its products fit.
+fn typical_request(snapshot: &Snapshot) -> Result<(Vec<String>, u64)> {
+    let (taxonomy, step) = (snapshot.taxonomy(), snapshot.product_count().div_ceil(SAMPLED_PRODUCTS).max(1));
+    let (mut counts, mut prices) = (std::collections::BTreeMap::<&str, usize>::new(), Vec::new());
+    for at in snapshot.products().step_by(step) {
+        let entry = snapshot.entry(at)?;
+        let in_stock = entry.gift.variants.iter().filter(|variant| variant.has_stock(1));
+        let Some(price) = in_stock.filter_map(|variant| snapshot.rates().key(variant.price)).min() else { continue };
+        prices.push(price.amount().ceil().to_u64().unwrap_or(1));
+        if let Some(strongest) = entry.tags.interests.first().filter(|_| !entry.tags.is_no_gift()) {
+            *counts.entry(&taxonomy.interest(strongest.interest).id).or_default() += 1;
+        }
+    }
+    prices.sort_unstable();
+    let price = prices.get(prices.len() * 3 / 4).map_or(EXAMPLE_BUDGET, |price| (*price).max(1));
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    Ok((
+        counts.into_iter().take(2).map(|(id, _)| id.to_owned()).collect(),
+        price.next_multiple_of(10u64.pow(price.ilog10())),
+    ))
+}
+
+async fn show_example(question: Question, budget: u64, currency: &str, connection: &Connection) -> Result<()> {
+    let mut question = question;
+    question.conditions.budget = Some(budget.to_string());
+    let asked = question.description.clone().unwrap_or_else(|| "Gifts for this shop's commonest interests".to_owned());
+    print(format!("\n> {asked}, up to {budget} {currency}\n"))?;
+    let request = question.request(connection).await?;
+    let response = connection.recommender().recommend_gifts(request).await.map_err(refused)?.into_inner();
+    print_list(&response.items, &response.meta.unwrap_or_default())
+}
+
+fn about(snapshot: &Snapshot, config: &Config, budget: u64) -> DemoShop {
+    let rates = snapshot.rates();
+    let others = rates.currencies().filter(|currency| *currency != rates.catalog());
+    let rates_note = match rates.date() {
+        _ if rates.is_indicative() => "Converted at indicative rates.".to_owned(),
+        Some(date) => format!("Converted at the rates of {date}."),
+        None => String::new(),
+    };
+    let currencies = std::iter::once(rates.catalog()).chain(others).map(|currency| currency.to_string()).collect();
+    DemoShop { name: config.shop.name.clone(), currencies, rates_note, budget }
+}
+
+fn write_sample(folder: &Path, page: &TcpListener) -> Result<String> {
+    let (feed, pictures) = (folder.join("sample-shop.csv"), format!("http://{}/pictures/", page.local_addr()?));
+    std::fs::write(&feed, SAMPLE_CATALOG.replace(SAMPLE_PICTURES, &pictures))?;
+    Ok(feed.to_string_lossy().into_owned())
+}
+
+pub(crate) fn run(args: Args, config: Config, has_config_file: bool) -> Result<()> {
+    let (folder, is_sample) = (tempfile::Builder::new().prefix("giftgenius-demo").tempdir()?, args.feeds.is_empty());
+    let (grpc, page) =
+        (listen(args.grpc.as_deref(), "50051", "--grpc")?, listen(args.mcp.as_deref(), "8080", "--mcp")?);
+    let sample_config = || Config::of_text(SAMPLE_CONFIG, &folder.path().join("giftgenius.toml"));
+    let config = if is_sample && !has_config_file { sample_config()? } else { config };
+    let feeds = if is_sample { vec![write_sample(folder.path(), &page)?] } else { args.feeds };
+    let directory = IndexDirectory::new(folder.path().join("index"));
+    let outcome = Job { feeds: &feeds, reading: &args.reading, config: &config, as_of: None, force: false }
+        .publish(&directory)?;
+    print(if is_sample {
+        format!("Indexed the sample shop's {} products.", outcome.report.indexed)
+    } else {
+        outcome.to_string()
+    })?;
+    let index = LiveIndex::open(directory, Role::Owner)?;
+    let (mut question, snapshot) = (Question::default(), index.snapshot());
+    let mut budget = EXAMPLE_BUDGET;
+    if is_sample {
+        question.description = Some(EXAMPLE.to_owned());
+    } else {
+        (question.segments, budget) = typical_request(&snapshot)?;
+    }
+    let shop = about(&snapshot, &config, budget);
+    runtime()?.block_on(async {
+        let (mut servers, service) = (Servers::new(&config)?, serve::start(index, Demand::default(), &config).await?);
+        show_example(question, budget, &shop.currencies[0], &service.shoppers_connection()).await?;
+        let draw = async |UrlPath(name): UrlPath<String>| ([("content-type", "image/svg+xml")], picture(&name));
+        let router = Adapter::new(service.shoppers_connection(), config.adapter_settings()).router();
+        let router = router.route("/", get(Html(demo_page(&shop)))).route("/pictures/{name}", get(draw));
+        let (grpc, page) = (servers.add_grpc(grpc, service.routes(config.access()?))?, servers.add_http(page, router).await?);
+        print(format!("\nTry it in a browser  {page}/\nMCP                  {page}/mcp\ngRPC                 {grpc}\nCtrl-C stops."))?;
+        servers.run(async {}).await
+    })
+}

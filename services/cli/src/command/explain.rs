@@ -1,0 +1,69 @@
+//! `explain`
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use giftgenius_proto::v1;
+use giftgenius_recommender::{Explanation, Recommender, grpc};
+
+use super::connect;
+use super::location::Location;
+use super::question::Question;
+use crate::config::Config;
+use crate::listen::runtime;
+use crate::terminal::{print, print_json, table};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The product to explain
+    gift_id: String,
+    #[command(flatten)]
+    location: Location,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    question: Question,
+}
+
+fn shares(shares: &[(impl AsRef<str>, f64)], between: &str) -> String {
+    shares.iter().map(|(name, share)| format!("{} {share:.2}", name.as_ref())).collect::<Vec<_>>().join(between)
+}
+
+fn show(about: &Explanation) -> Result<()> {
+    print(format!("{}  {}", about.id, about.title))?;
+    let facts = [
+        ("kind", about.kind.clone().unwrap_or_default()),
+        ("segments", shares(&about.segments, ", ")),
+        ("occasions", shares(&about.occasions, ", ")),
+        ("traits", about.traits.join(", ")),
+        ("ages", about.ages.clone()),
+        ("giftability", format!("{:.2}", about.giftability)),
+    ];
+    for (name, value) in facts {
+        print(format!("  {name:12}{}", if value.is_empty() { "none" } else { &value }))?;
+    }
+    let rows = about.clues.iter().map(|clue| {
+        let weight = if clue.weight > 0.0 { format!("{:.2}", clue.weight) } else { "cancelled".to_owned() };
+        [clue.subject.clone(), clue.words.clone(), format!("{:?}", clue.field).to_lowercase(), weight]
+    });
+    if !about.clues.is_empty() {
+        print(table(&["Evidence for", "Words", "Found in", "Weight"], rows))?;
+    }
+    let Some(request) = &about.request else { return Ok(()) };
+    print(format!("For this request, {}.", request.verdict))?;
+    request.obstacles.iter().try_for_each(|obstacle| print(format!("  - {obstacle}")))?;
+    if request.factors.is_empty() { Ok(()) } else { print(format!("  {}", shares(&request.factors, " × "))) }
+}
+
+pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
+    let index = Arc::new(args.location.open_to_read()?);
+    let wire = runtime()?.block_on(args.question.request(&connect::in_process(index.clone(), config)?))?;
+    let (snapshot, settings) = (index.snapshot(), config.settings()?);
+    let shop = Recommender { snapshot: &snapshot, settings: &settings };
+    let filters = v1::Filters { recipient: Some(v1::Recipient::default()), ..Default::default() };
+    let is_asked = wire != v1::RecommendGiftsRequest { filters: Some(filters), ..Default::default() };
+    let request = is_asked.then(|| grpc::recommend_request(wire, shop)).transpose()?;
+    let explanation = shop.explain(&args.gift_id, request.as_ref())?;
+    if args.json { print_json(&explanation) } else { show(&explanation) }
+}

@@ -1,0 +1,17 @@
+//! The commands, a file each, and what they share.
+
+mod connect;
+pub(crate) mod coverage;
+pub(crate) mod demo;
+pub(crate) mod eval;
+pub(crate) mod explain;
+pub(crate) mod generations;
+mod heat_map;
+mod location;
+pub(crate) mod mcp;
+mod question;
+pub(crate) mod recommend;
+mod refresh;
+pub(crate) mod reindex;
+mod report;
+pub(crate) mod serve;

@@ -1,0 +1,126 @@
+//! An import's report, as a shop owner reads it.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use giftgenius_catalog::{Currency, Gift, Language, Report, clip};
+use giftgenius_index::Recipe;
+use giftgenius_taxonomy::{Tagger, Taxonomy};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::Serialize;
+
+const EXAMPLES: usize = 3;
+const SAMPLE_VARIANTS: usize = 4;
+
+/// A product as it was understood.
+#[derive(Serialize)]
+pub(crate) struct Sample {
+    #[serde(flatten)]
+    gift: Gift,
+    segments: Vec<String>,
+}
+
+impl Sample {
+    pub(crate) fn of(gifts: &[Gift], taxonomy: Arc<Taxonomy>) -> Vec<Self> {
+        let mut tagger = Tagger::new(taxonomy.clone());
+        let sample = |gift: &Gift| {
+            let segments =
+                tagger.tag(gift).tags.interests.into_iter().map(|one| taxonomy.interest(one.interest).id.clone());
+            Self { gift: gift.clone(), segments: segments.collect() }
+        };
+        gifts.iter().map(sample).collect()
+    }
+}
+
+impl fmt::Display for Sample {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let gift = &self.gift;
+        write!(out, "\n{}  {}", gift.id, gift.title(Language::En))?;
+        let fields = [
+            ("about", Some(clip(gift.description(Language::En), 100).replace('\n', " "))),
+            ("category", gift.category.clone()),
+            ("brand", gift.brand.clone()),
+            ("ages", gift.ages.map(|ages| ages.to_string())),
+            ("link", gift.url.clone()),
+            ("picture", gift.images.first().cloned()),
+            ("segments", Some(self.segments.join(", "))),
+        ];
+        for (name, value) in fields {
+            value.filter(|value| !value.is_empty()).map(|value| write!(out, "\n    {name:9}{value}")).transpose()?;
+        }
+        for variant in gift.variants.iter().take(SAMPLE_VARIANTS) {
+            let offer = variant.offer(Timestamp::now());
+            let was = offer.list_price.map(|price| format!(" (was {price})")).unwrap_or_default();
+            let stock = variant.stock.map_or("in stock".to_owned(), |count| format!("{count} in stock"));
+            write!(out, "\n    variant  {}: {}{was}, {stock}  {}", variant.id, offer.price, variant.option_values())?;
+        }
+        match gift.variants.len().saturating_sub(SAMPLE_VARIANTS) {
+            0 => Ok(()),
+            more => write!(out, "\n    and {more} more variants"),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Outcome {
+    #[serde(flatten)]
+    pub(crate) report: Report,
+    /// `None` in a dry run.
+    pub(crate) generation: Option<u64>,
+    as_of: Timestamp,
+    currency: Currency,
+    rates_date: Option<Date>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) samples: Vec<Sample>,
+}
+
+impl Outcome {
+    pub(crate) fn new(report: Report, recipe: &Recipe) -> Self {
+        let (currency, rates_date) = (recipe.rates.catalog(), recipe.rates.date());
+        Self { report, generation: None, as_of: recipe.as_of, currency, rates_date, samples: Vec::new() }
+    }
+
+    /// Each cause with its count and examples, on lines of their own.
+    pub(crate) fn causes_text(&self) -> String {
+        let mut text = String::new();
+        for summary in &self.report.causes {
+            let _ = write!(text, "\n{:>7} {}", summary.count, summary.advice);
+            for problem in self.report.examples(summary.cause).take(EXAMPLES) {
+                let id = if problem.id.is_empty() { String::new() } else { format!(", {}", clip(&problem.id, 60)) };
+                let _ = write!(text, "\n          {}, line {}{id}: {}", problem.file, problem.line, problem.message);
+            }
+        }
+        text
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let report = &self.report;
+        report.feeds.iter().try_for_each(|feed| writeln!(out, "Read {} as {}.", feed.file, feed.format))?;
+        write!(out, "Found {} products with {} variants: ", report.products, report.variants)?;
+        write!(
+            out,
+            "{} indexed, of which {} sold out, and {} skipped.",
+            report.indexed, report.sold_out, report.skipped
+        )?;
+        write!(out, "\nPrices are compared in {}", self.currency)?;
+        self.rates_date.map(|date| write!(out, ", at the rates of {date}")).transpose()?;
+        write!(out, ".{}", self.causes_text())?;
+        if report.without_link > 0 {
+            write!(
+                out,
+                "\n{:>7} have no link: set shop.url, or shop.product_url with {{id}} in it",
+                report.without_link
+            )?;
+        }
+        report.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {warning}"))?;
+        self.samples.iter().try_for_each(|sample| write!(out, "\n{sample}"))?;
+        match self.generation {
+            Some(number) => write!(out, "\nPublished generation {number}."),
+            None => write!(out, "\n\nThis was a dry run; nothing was published."),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Turns the settings into what each crate takes, and checks what TOML's types cannot.
+
+use std::num::NonZeroU32;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use giftgenius_catalog::{Curation, Gift, Language, RateSources, web_link};
+use giftgenius_mcp::AdapterSettings;
+use giftgenius_orders::{OrderSettings, Webhook};
+use giftgenius_recommender::Settings;
+use giftgenius_recommender::grpc::Access;
+use giftgenius_taxonomy::ShopTaxonomy;
+use jiff::SignedDuration;
+use jiff::tz::TimeZone;
+
+use super::Config;
+
+const CALLS_PER_SECOND: NonZeroU32 = NonZeroU32::new(10_000).unwrap();
+const SHOPPER_CALLS_PER_MINUTE: NonZeroU32 = NonZeroU32::new(120).unwrap();
+
+pub(crate) fn read_text(path: &Path, setting: &str) -> Result<String> {
+    std::fs::read_to_string(path).with_context(|| format!("cannot read {}, which {setting} names", path.display()))
+}
+
+impl Config {
+    pub(crate) fn curation(&self) -> Result<Curation> {
+        let shop = &self.shop;
+        for (key, link) in [("url", &shop.url), ("product_url", &shop.product_url)] {
+            if let Some(link) = link.as_ref().filter(|link| web_link(link).is_none()) {
+                bail!("shop.{key} is {link:?}; give a full address that starts with https://");
+            }
+        }
+        ensure!(
+            shop.product_url.as_ref().is_none_or(|link| link.contains("{id}")),
+            "shop.product_url needs {{id}} where a product's id goes"
+        );
+        if let Some((name, factor)) =
+            self.catalog.boost.iter().find(|(_, factor)| !(factor.is_finite() && **factor > 0.0))
+        {
+            bail!(
+                "catalog.boost.{name} is {factor}; give a factor from {} to {}",
+                Gift::BOOST_RANGE.start(),
+                Gift::BOOST_RANGE.end()
+            );
+        }
+        let unknown_zone = |name| anyhow!("shop.timezone is {name:?}; use an IANA name such as Europe/Kyiv");
+        let timezone = shop.timezone.as_ref().map(|name| TimeZone::get(name).map_err(|_| unknown_zone(name)));
+        Ok(Curation {
+            shop_url: shop.url.clone(),
+            product_url: shop.product_url.clone(),
+            timezone: timezone.transpose()?.unwrap_or(TimeZone::UTC),
+            hide: self.catalog.hide.clone(),
+            boost: self.catalog.boost.clone(),
+        })
+    }
+
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let (shop, defaults) = (&self.shop, Settings::default());
+        let spoken = |code: &String| {
+            let language = Language::of_locale(code).filter(|language| Language::SPOKEN.contains(language));
+            language.with_context(|| format!("shop.language is {code:?}; use en, uk or az"))
+        };
+        ensure!(shop.legal_age.is_none_or(|age| (16..=120).contains(&age)), "shop.legal_age must be from 16 to 120");
+        let origin = |origin: &String| {
+            let host =
+                origin.strip_prefix("https://").or(origin.strip_prefix("http://")).unwrap_or("/").trim_end_matches('/');
+            let is_plain =
+                !host.is_empty() && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"*.-:".contains(&byte));
+            ensure!(is_plain, "app.image_origins has {origin:?}; give an origin such as https://*.example.com");
+            Ok(origin.trim_end_matches('/').to_owned())
+        };
+        Ok(Settings {
+            name: shop.name.clone(),
+            language: shop.language.as_ref().map(spoken).transpose()?.unwrap_or(defaults.language),
+            link_params: shop.link_params.clone().into_iter().collect(),
+            legal_age: shop.legal_age.map_or(defaults.legal_age, u16::from),
+            review_safe: self.app.review_safe,
+            image_origins: self.app.image_origins.iter().map(origin).collect::<Result<_>>()?,
+            shipping: self.shipping.clone(),
+            curation: self.curation()?,
+        })
+    }
+
+    pub(crate) fn rate_sources(&self) -> RateSources {
+        let currency = self.currency.clone();
+        RateSources { file: currency.rates, per_unit: currency.per_unit, indicative: currency.indicative }
+    }
+
+    pub(crate) fn shop_taxonomy(&self) -> Result<Option<ShopTaxonomy>> {
+        let read = |path: &Path| {
+            Ok(ShopTaxonomy { file: path.display().to_string(), text: read_text(path, "catalog.taxonomy")? })
+        };
+        self.catalog.taxonomy.as_deref().map(read).transpose()
+    }
+
+    pub(crate) fn order_settings(&self) -> Result<Option<OrderSettings>> {
+        let Some(orders) = &self.orders else { return Ok(None) };
+        let webhook = match (&orders.webhook_url, &orders.webhook_secret) {
+            (Some(url), secret) => Some(Webhook::new(url, secret.as_deref().unwrap_or_default())?),
+            (None, _) => None,
+        };
+        let hours = |count: Option<NonZeroU32>, default, each| {
+            SignedDuration::from_hours(i64::from(count.map_or(default, NonZeroU32::get)) * each)
+        };
+        Ok(Some(OrderSettings {
+            database: orders.database.as_deref().unwrap_or(Path::new("orders.db")).to_string_lossy().into_owned(),
+            checkout: orders.checkout,
+            shop_url: self.shop.url.as_deref().and_then(web_link).and_then(|link| link.parse().ok()),
+            webhook,
+            expire_after: hours(orders.expire_after_hours, 72, 1),
+            keep_email_for: hours(orders.keep_email_days, 30, 24),
+        }))
+    }
+
+    pub(crate) fn access(&self) -> Result<Access> {
+        let mut access = Access::default();
+        access.add_tokens(&self.auth.tokens).map_err(|fault| anyhow!("auth.tokens, {fault}"))?;
+        if let Some(path) = &self.auth.tokens_file {
+            access
+                .add_tokens(&read_text(path, "auth.tokens_file")?)
+                .map_err(|fault| anyhow!("{}, {fault}", path.display()))?;
+            // An empty file would leave the service open, which its author cannot have meant.
+            ensure!(access.has_tokens(), "{} holds no token; add a line such as `read TOKEN`", path.display());
+        }
+        access.allow_anonymous(&self.auth.anonymous).map_err(|fault| anyhow!("auth.anonymous: {fault}"))?;
+        Ok(access)
+    }
+
+    /// The certificate chain and the key, as PEM.
+    pub(crate) fn tls_identity(&self) -> Result<Option<(String, String)>> {
+        match (&self.tls.certificate, &self.tls.key) {
+            (Some(chain), Some(key)) => Ok(Some((read_text(chain, "tls.certificate")?, read_text(key, "tls.key")?))),
+            (None, None) => Ok(None),
+            _ => bail!("TLS needs both tls.certificate and tls.key"),
+        }
+    }
+
+    pub(crate) fn adapter_settings(&self) -> AdapterSettings {
+        AdapterSettings {
+            allowed_hosts: self.mcp.allowed_hosts.clone(),
+            allowed_origins: self.mcp.allowed_origins.clone(),
+            widget_domain: self.app.widget_domain.clone(),
+            calls_per_second: self.mcp.calls_per_second.unwrap_or(CALLS_PER_SECOND),
+            shopper_calls_per_minute: self.mcp.shopper_calls_per_minute.unwrap_or(SHOPPER_CALLS_PER_MINUTE),
+        }
+    }
+}

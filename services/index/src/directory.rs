@@ -1,0 +1,207 @@
+//! An index directory: its generations, the pointer to the current one, and the lock that admits one writer.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use giftgenius_catalog::{Progress, Rates};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::IndexError;
+use crate::error::{At, Result};
+use crate::generation::{self, Build, Care, Generation, Manifest, Recipe};
+
+/// The version of the pointer, the manifests and the stored catalog.
+pub(crate) const FORMAT: u32 = 1;
+const KEPT_GENERATIONS: usize = 3;
+
+#[derive(Serialize, Deserialize)]
+struct Pointer {
+    format: u32,
+    generation: u64,
+}
+
+/// Reads a JSON file, after checking that this release knows its format.
+pub(crate) fn read_stamped<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Stamp {
+        format: u32,
+    }
+    let bytes = fs::read(path).at(path)?;
+    let damaged = |cause| IndexError::damaged(path, cause);
+    match serde_json::from_slice::<Stamp>(&bytes).map_err(damaged)?.format {
+        found if found > FORMAT => Err(IndexError::NewerFormat { path: path.to_owned(), found }),
+        _ => serde_json::from_slice(&bytes).map_err(damaged),
+    }
+}
+
+/// Makes a folder's list of names durable, where the system allows.
+pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
+    if cfg!(unix) { File::open(folder).and_then(|folder| folder.sync_all()).at(folder) } else { Ok(()) }
+}
+
+/// Replaces a file so that a crash leaves the old one or the new one.
+pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
+    let next = path.with_extension("next");
+    let mut file = File::create(&next).at(&next)?;
+    write(&mut file).and_then(|()| file.sync_all()).inspect_err(|_| drop(fs::remove_file(&next))).at(&next)?;
+    fs::rename(&next, path).at(path)?;
+    path.parent().map_or(Ok(()), sync_folder)
+}
+
+/// Takes a lock that lasts until the file is dropped or the process dies. `None` if another holds it.
+pub(crate) fn try_lock(path: &Path) -> Result<Option<File>> {
+    let file = File::options().create(true).truncate(false).write(true).open(path).at(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(cause)) => Err(cause).at(path),
+    }
+}
+
+/// The place where an index lives.
+#[derive(Clone, Debug)]
+pub struct IndexDirectory {
+    root: PathBuf,
+}
+
+impl IndexDirectory {
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub(crate) fn generation_folder(&self, number: u64) -> PathBuf {
+        self.root.join("generations").join(format!("{number:06}"))
+    }
+
+    /// The number of the generation to serve, if one was ever published.
+    pub fn current(&self) -> Result<Option<u64>> {
+        match read_stamped::<Pointer>(&self.root.join("CURRENT")) {
+            Err(IndexError::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => Ok(None),
+            pointer => Ok(Some(pointer?.generation)),
+        }
+    }
+
+    /// The numbers of the generations on disk, oldest first.
+    pub fn generations(&self) -> Result<Vec<u64>> {
+        let folder = self.root.join("generations");
+        let entries = match fs::read_dir(&folder) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.at(&folder)?,
+        };
+        let mut numbers: Vec<u64> =
+            entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+        numbers.sort_unstable();
+        Ok(numbers)
+    }
+
+    pub fn manifest(&self, number: u64) -> Result<Manifest> {
+        Manifest::read(&self.generation_folder(number))
+    }
+
+    /// The current generation's manifest, unless it is missing or damaged.
+    pub fn current_manifest(&self) -> Option<Manifest> {
+        self.manifest(self.current().ok()??).ok()
+    }
+
+    /// Reads a generation's files against their checksums.
+    pub fn verify(&self, number: u64) -> Result<()> {
+        generation::verify(&self.generation_folder(number))
+    }
+
+    /// Becomes the directory's one writer, creating it if need be.
+    pub fn lock(&self) -> Result<Writer> {
+        let generations = self.root.join("generations");
+        fs::create_dir_all(&generations).at(&generations)?;
+        let lock = try_lock(&self.root.join("writer.lock"))?.ok_or_else(|| IndexError::Busy(self.root.clone()))?;
+        if let Err(error @ IndexError::NewerFormat { .. }) = self.current() {
+            return Err(error);
+        }
+        let scratch = self.root.join(".scratch");
+        // Whatever is there was left by a writer that was killed.
+        let _ = fs::remove_dir_all(&scratch);
+        fs::create_dir(&scratch).at(&scratch)?;
+        Ok(Writer { directory: self.clone(), scratch, _lock: lock })
+    }
+}
+
+/// The right to add generations and move the pointer.
+pub struct Writer {
+    pub(crate) directory: IndexDirectory,
+    scratch: PathBuf,
+    _lock: File,
+}
+
+impl Writer {
+    /// A folder on the index's disk that is emptied when the writer is done.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    pub fn begin(&self, recipe: Recipe) -> Result<Build<'_>> {
+        Build::new(self, recipe)
+    }
+
+    /// Publishes the current catalog again with other rates. `None` if they have not changed.
+    pub fn change_rates(&self, rates: Rates, progress: &dyn Progress) -> Result<Option<u64>> {
+        let number = self.directory.current()?.ok_or_else(|| IndexError::Missing(self.directory.root.clone()))?;
+        let manifest = self.directory.manifest(number)?;
+        if manifest.recipe.rates == rates {
+            return Ok(None);
+        }
+        let mut build = self.begin(Recipe { rates, ..manifest.recipe.clone() })?;
+        build.add_stored(&self.directory.generation_folder(number), &manifest)?;
+        build.publish(true, progress).map(Some)
+    }
+
+    /// Makes a kept generation current: `number`, or else the one before the current.
+    pub fn roll_back(&self, number: Option<u64>) -> Result<u64> {
+        let kept = self.directory.generations()?;
+        let number = match number {
+            Some(number) if kept.contains(&number) => number,
+            Some(number) => return Err(IndexError::NoGeneration(format!("there is no generation {number}"))),
+            None => {
+                let current = self.directory.current()?.unwrap_or_default();
+                let earlier = kept.into_iter().rfind(|number| *number < current);
+                earlier.ok_or_else(|| IndexError::NoGeneration("there is no earlier generation".into()))?
+            }
+        };
+        Generation::open(&self.directory, number, Care::Repair)?;
+        self.point_to(number).map(|()| number)
+    }
+
+    /// Moves a finished folder into place as the current generation.
+    pub(crate) fn adopt(&self, folder: &Path) -> Result<u64> {
+        let (kept, served) = (self.directory.generations()?, self.directory.current().ok().flatten());
+        let number = kept.last().copied().max(served).unwrap_or_default() + 1;
+        let place = self.directory.generation_folder(number);
+        fs::rename(folder, &place).at(&place)?;
+        sync_folder(&self.directory.root.join("generations"))?;
+        self.point_to(number)?;
+        for old in kept.into_iter().rev().skip(KEPT_GENERATIONS - 1).filter(|old| Some(*old) != served) {
+            // Moved aside in one step, so that no half-deleted generation is ever listed.
+            if let Err(cause) = fs::rename(self.directory.generation_folder(old), self.scratch.join(old.to_string())) {
+                tracing::warn!(generation = old, %cause, "cannot prune a generation");
+            }
+        }
+        Ok(number)
+    }
+
+    fn point_to(&self, generation: u64) -> Result<()> {
+        replace_file(&self.directory.root.join("CURRENT"), |file| {
+            serde_json::to_writer(&mut *file, &Pointer { format: FORMAT, generation })?;
+            writeln!(file)
+        })
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.scratch);
+    }
+}

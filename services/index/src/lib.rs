@@ -1,0 +1,20 @@
+//! The tantivy index: write, publish, open and retrieve.
+//!
+//! A [`Writer`] adds immutable generations to an [`IndexDirectory`]. A [`LiveIndex`] follows the current one, lays
+//! live updates over it, and hands out [`Snapshot`]s, which answer a [`Query`].
+
+mod directory;
+mod error;
+mod generation;
+mod live;
+mod search;
+mod segment;
+mod snapshot;
+
+pub use directory::{IndexDirectory, Writer};
+pub use error::IndexError;
+pub use generation::{Build, Manifest, Recipe};
+pub use live::{Change, LiveIndex, Role, Update};
+pub use search::{Found, Hit, Matcher, Query};
+pub use segment::Facts;
+pub use snapshot::{Entry, ProductRef, Snapshot};

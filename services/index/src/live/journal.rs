@@ -1,0 +1,127 @@
+//! The file in which live updates are durable.
+//!
+//! Its first line is a JSON header. Every other is a CRC-32 in hexadecimal, a space, and a JSON array of updates
+//! that were acknowledged together. A last line that is incomplete was never acknowledged, and is dropped.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Update;
+use crate::IndexError;
+use crate::directory::replace_file;
+use crate::error::{At, Result};
+
+const FORMAT: u32 = 1;
+/// It is rewritten without outdated updates once it has doubled, and is at least this long.
+const COMPACT_FROM_BYTES: u64 = 16 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u32,
+    /// Tells a follower that the file was rewritten.
+    written: Timestamp,
+}
+
+fn line(updates: &[Update]) -> io::Result<Vec<u8>> {
+    let json = serde_json::to_string(updates)?;
+    Ok(format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes())).into_bytes())
+}
+
+fn parse(line: &[u8]) -> Option<Vec<Update>> {
+    let (sum, json) = std::str::from_utf8(line).ok()?.strip_suffix('\n')?.split_once(' ')?;
+    (u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(json.as_bytes()))).then(|| serde_json::from_str(json).ok())?
+}
+
+pub(super) struct Journal {
+    path: PathBuf,
+    /// The header's time, and the end of the last whole line.
+    written: Option<Timestamp>,
+    end: u64,
+    compacted_end: u64,
+}
+
+impl Journal {
+    pub(super) fn new(index: &Path) -> Self {
+        Self { path: index.join("journal"), written: None, end: 0, compacted_end: 0 }
+    }
+
+    /// Passes on the updates that were added since the last call. After a rewrite, that is all of them again.
+    pub(super) fn read_new(&mut self, mut take: impl FnMut(Update)) -> Result<()> {
+        let path = &self.path;
+        let mut reader = match File::open(path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
+            file => BufReader::new(file.at(path)?),
+        };
+        let mut text = Vec::new();
+        let header_end = reader.read_until(b'\n', &mut text).at(path)? as u64;
+        let header: Header = serde_json::from_slice(&text).map_err(|_| self.damaged(0))?;
+        if header.format > FORMAT {
+            return Err(IndexError::NewerFormat { path: path.clone(), found: header.format });
+        } else if self.written.replace(header.written) != Some(header.written) {
+            self.end = header_end;
+        }
+        reader.seek(SeekFrom::Start(self.end)).at(path)?;
+        loop {
+            text.clear();
+            let length = reader.read_until(b'\n', &mut text).at(path)? as u64;
+            match parse(&text) {
+                Some(updates) => updates.into_iter().for_each(&mut take),
+                None if !text.ends_with(b"\n") || reader.fill_buf().at(path)?.is_empty() => return Ok(()),
+                None => return Err(self.damaged(self.end)),
+            }
+            self.end += length;
+        }
+    }
+
+    fn damaged(&self, byte: u64) -> IndexError {
+        IndexError::DamagedJournal { path: self.path.clone(), byte }
+    }
+
+    /// Returns once the updates are on the disk. If it fails, they will not be read back.
+    pub(super) fn append(&mut self, updates: &[Update]) -> Result<()> {
+        if self.written.is_none() {
+            self.rewrite(std::iter::empty())?;
+        }
+        let line = line(updates).at(&self.path)?;
+        let mut file = File::options().write(true).open(&self.path).at(&self.path)?;
+        let mut write = || {
+            if file.seek(SeekFrom::End(0))? != self.end {
+                file.set_len(self.end)?;
+                file.seek(SeekFrom::Start(self.end))?;
+            }
+            file.write_all(&line)?;
+            file.sync_data()
+        };
+        write().inspect_err(|_| drop(file.set_len(self.end))).at(&self.path)?;
+        self.end += line.len() as u64;
+        Ok(())
+    }
+
+    pub(super) fn is_overgrown(&self) -> bool {
+        self.end > COMPACT_FROM_BYTES.max(2 * self.compacted_end)
+    }
+
+    pub(super) fn rewrite(&mut self, updates: impl Iterator<Item = Update>) -> Result<()> {
+        let header = Header { format: FORMAT, written: Timestamp::now() };
+        let mut end = 0;
+        // If the disk is too full for this, it is not tried again at once.
+        self.compacted_end = self.end;
+        let replaced = replace_file(&self.path, |file| {
+            let mut out = BufWriter::new(file);
+            writeln!(out, "{}", serde_json::to_string(&header)?)?;
+            updates.into_iter().try_for_each(|update| out.write_all(&line(&[update])?))?;
+            end = out.stream_position()?;
+            out.flush()
+        });
+        match replaced {
+            Ok(()) => (self.written, self.end, self.compacted_end) = (Some(header.written), end, end),
+            // The new file may be in place all the same, and the next line must follow its last.
+            Err(_) => self.read_new(drop)?,
+        }
+        replaced
+    }
+}

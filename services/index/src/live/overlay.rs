@@ -1,0 +1,143 @@
+//! Makes the next snapshot: masks changed products, adds them to the overlay, and folds the overlay together.
+
+use std::io::{BufWriter, Write};
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use giftgenius_catalog::{Gift, GiftId};
+use giftgenius_taxonomy::{Tagged, Tagger};
+use jiff::Timestamp;
+use tempfile::SpooledTempFile;
+
+use crate::error::{At, Result};
+use crate::segment::{Batch, IndexSegment, Prepared, Records, Store, stored_line};
+use crate::snapshot::Layer;
+use crate::{IndexError, ProductRef, Snapshot};
+
+/// Larger records go to a temporary file.
+const IN_MEMORY_BYTES: usize = 2 << 20;
+/// A layer is folded together with the newer ones once they hold this share of its products.
+const FOLD_SHARE: usize = 3;
+
+/// Collects products for new layers.
+struct Addition<'a> {
+    snapshot: &'a Snapshot,
+    priced_at: Timestamp,
+    gifts: BufWriter<SpooledTempFile>,
+    batch: Batch<BufWriter<SpooledTempFile>>,
+}
+
+impl<'a> Addition<'a> {
+    fn new(snapshot: &'a Snapshot, priced_at: Timestamp) -> Self {
+        let spool = || BufWriter::new(SpooledTempFile::new(IN_MEMORY_BYTES));
+        Self { snapshot, priced_at, gifts: spool(), batch: Batch::new(spool()) }
+    }
+
+    fn add(&mut self, gift: &Gift, tagged: &Tagged) -> Result<()> {
+        let line = stored_line(gift);
+        let prepared = match Prepared::new(gift, line.len(), tagged, self.snapshot.rates(), self.priced_at) {
+            Err(error @ IndexError::Unpriced { .. }) => {
+                // This generation lacks a rate that an earlier one had. The update stays in the journal.
+                tracing::error!(%error, "a live update is left out");
+                return Ok(());
+            }
+            prepared => prepared?,
+        };
+        let written = self.gifts.write_all(&line).and_then(|()| self.gifts.write_all(b"\n"));
+        written.and_then(|()| self.batch.push(prepared)).at(&std::env::temp_dir())
+    }
+
+    fn finish(self) -> Result<Vec<Layer>> {
+        let (tags, dictionary, drafts) = self.batch.finish();
+        let store = |spool: BufWriter<SpooledTempFile>| Store::of_spool(spool.into_inner()?);
+        let layers = || {
+            let records = Arc::new(Records { gifts: store(self.gifts)?, tags: store(tags)?, dictionary });
+            let build = |drafts| IndexSegment::in_memory(drafts, records.clone(), self.snapshot.taxonomy());
+            IndexSegment::shares(&drafts).into_iter().map(|drafts| Ok(Layer::new(Arc::new(build(drafts)?)))).collect()
+        };
+        let layers: std::io::Result<Vec<Layer>> = layers();
+        layers.at(&std::env::temp_dir())
+    }
+}
+
+/// Tags come from all but a gift's prices and stock.
+fn reads_the_same(one: &Gift, other: &Gift) -> bool {
+    let without_variants = |gift: &Gift| Gift { variants: Vec::new(), ..gift.clone() };
+    one.variants.iter().map(|variant| &variant.options).eq(other.variants.iter().map(|variant| &variant.options))
+        && without_variants(one) == without_variants(other)
+}
+
+impl Snapshot {
+    /// The products whose sale has started or ended since they were priced.
+    pub(super) fn due_for_repricing(&self, now: Timestamp) -> impl Iterator<Item = ProductRef> {
+        (0..).zip(&self.layers).flat_map(move |(number, layer)| {
+            let due = layer.index_segment.repriced(self.priced_at, now).filter(|product| layer.holds(*product));
+            due.map(move |product| ProductRef { layer: number, product })
+        })
+    }
+
+    /// The catalog at `now`, with each of `changed` as `become_live` makes it from the feed's product.
+    pub(super) fn revised(
+        &self,
+        changed: &HashSet<GiftId>,
+        become_live: impl Fn(&GiftId, Option<Gift>) -> Option<Gift>,
+        now: Timestamp,
+    ) -> Result<Self> {
+        let now = now.max(self.priced_at);
+        let mut next = Self { priced_at: now, ..self.clone() };
+        let mut addition = Addition::new(self, now);
+        let mut tagger = Tagger::new(self.taxonomy().clone());
+        for id in changed {
+            let (shown_at, feed_at) = (self.locate_as(&id.0, false), self.locate_in_feed(&id.0));
+            let of_feed = feed_at.map(|at| self.gift(at)).transpose()?;
+            let shown =
+                if shown_at == feed_at { of_feed.clone() } else { shown_at.map(|at| self.gift(at)).transpose()? };
+            let live = become_live(id, of_feed);
+            if live == shown {
+                continue;
+            }
+            shown_at.inspect(|at| next.layers[at.layer as usize].hide(at.product));
+            let Some(live) = live else { continue };
+            let same_text = shown_at.filter(|_| shown.is_some_and(|shown| reads_the_same(&shown, &live)));
+            addition.add(&live, &same_text.map_or_else(|| Ok(tagger.tag(&live)), |at| self.tagged(at))?)?;
+        }
+        for at in self.due_for_repricing(now) {
+            let layer = &mut next.layers[at.layer as usize];
+            if layer.holds(at.product) {
+                layer.hide(at.product);
+                addition.add(&self.gift(at)?, &self.tagged(at)?)?;
+            }
+        }
+        next.layers.extend(addition.finish()?);
+        Ok(next)
+    }
+
+    /// The same catalog in fewer layers, if that is worth the work. Each product is copied a logarithmic number of
+    /// times, and searches meet a logarithmic number of layers.
+    pub(super) fn folded(&self) -> Result<Option<Self>> {
+        let overlay_start = self.generation.index_segments.len();
+        let (mut first, mut newer) = (None, 0);
+        let written_together =
+            |one: &Layer, other: &Layer| Arc::ptr_eq(&one.index_segment.records, &other.index_segment.records);
+        let mut start = self.layers.len();
+        for group in self.layers[overlay_start..].chunk_by(written_together).rev() {
+            let (is_newest, products) =
+                (start == self.layers.len(), group.iter().map(Layer::product_count).sum::<usize>());
+            start -= group.len();
+            if !is_newest && products <= newer * FOLD_SHARE {
+                first = Some(start);
+            }
+            newer += products;
+        }
+        let Some(first) = first else { return Ok(None) };
+        let mut addition = Addition::new(self, self.priced_at);
+        for (number, layer) in (0..).zip(&self.layers).skip(first) {
+            for product in (0..layer.index_segment.columns.slots.len() as u32).filter(|product| layer.holds(*product)) {
+                let at = ProductRef { layer: number, product };
+                addition.add(&self.gift(at)?, &self.tagged(at)?)?;
+            }
+        }
+        let layers = self.layers[..first].iter().cloned().chain(addition.finish()?).collect();
+        Ok(Some(Self { layers, ..self.clone() }))
+    }
+}

@@ -1,0 +1,171 @@
+//! Gathers what index segments will need of each product, while its records go to their files.
+
+use std::io::{self, Write};
+
+use foldhash::HashMap;
+use giftgenius_catalog::{Gift, Rates};
+use giftgenius_taxonomy::Tagged;
+use jiff::Timestamp;
+
+use super::columns::{Row, Slot, Supply};
+use super::id_hash;
+use super::records::{Dictionary, Facts};
+use crate::IndexError;
+use crate::error::{Result, invalid};
+
+/// Past this many, a category is not suggested for narrowing a search.
+const MAX_CATEGORIES: usize = 50_000;
+const MAX_IMAGE_ORIGINS: usize = 100;
+
+/// A variant that some request could be shown. It becomes a document.
+pub(crate) struct Candidate {
+    pub(crate) price: u64,
+    pub(crate) variant: u32,
+    pub(crate) supply: Supply,
+}
+
+pub(crate) struct Draft {
+    pub(crate) slot: Slot,
+    pub(crate) id_hash: u64,
+    pub(crate) variant_hashes: Box<[u64]>,
+    /// Cheapest first.
+    pub(crate) candidates: Box<[Candidate]>,
+    pub(crate) next_price_change: Option<i64>,
+    pub(crate) prior: f32,
+    pub(crate) facts: u32,
+    pub(crate) category: u32,
+}
+
+/// A draft that has no place in a batch yet. Making it is the costly part, and runs on any thread.
+pub(crate) struct Prepared {
+    draft: Draft,
+    tag_bytes: Vec<u8>,
+    facts: Facts,
+    category: Option<String>,
+    image_origins: Vec<String>,
+}
+
+fn candidates(gift: &Gift, rates: &Rates, now: Timestamp) -> Result<Box<[Candidate]>> {
+    let mut all = Vec::with_capacity(gift.variants.len());
+    for (place, variant) in (0..).zip(&gift.variants).filter(|(_, variant)| variant.has_stock(1)) {
+        let price = variant.offer(now).price;
+        let key = rates.key(price).ok_or_else(|| IndexError::Unpriced {
+            id: gift.id.0.clone(),
+            cause: format!("there is no rate from {} to {}", price.currency, rates.catalog()),
+        })?;
+        let lead_days = if gift.fulfilment.ships() { variant.lead_days.into() } else { 0 };
+        let supply = Supply { stock: variant.stock.unwrap_or(u32::MAX), lead_days };
+        all.push(Candidate { price: key.0, variant: place, supply });
+    }
+    all.sort_by_key(|candidate| candidate.price);
+    let mut kept: Vec<Candidate> = Vec::with_capacity(all.len());
+    for candidate in all {
+        // Of variants at one price, a later one matters only if it has more stock or leaves sooner.
+        let mut same_price = kept.iter().rev().take_while(|earlier| earlier.price == candidate.price);
+        let Supply { stock, lead_days } = candidate.supply;
+        if !same_price.any(|earlier| earlier.supply.stock >= stock && earlier.supply.lead_days <= lead_days) {
+            kept.push(candidate);
+        }
+    }
+    Ok(kept.into())
+}
+
+/// The scheme and host of a link, if they are plain enough to stand in a content security policy.
+fn origin(link: &str) -> Option<&str> {
+    let host_start = link.find("://")? + 3;
+    let host = link[host_start..].split(['/', '?', '#']).next()?;
+    let is_plain = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_:".contains(&byte));
+    is_plain.then(|| &link[..host_start + host.len()])
+}
+
+impl Prepared {
+    pub(crate) fn new(gift: &Gift, line_bytes: usize, tagged: &Tagged, rates: &Rates, now: Timestamp) -> Result<Self> {
+        let encodes = "tags are plain data";
+        let tag_bytes = postcard::to_extend(&tagged.tags, Vec::with_capacity(1024)).expect(encodes);
+        let tags_end = tag_bytes.len();
+        let tag_bytes = postcard::to_extend(&tagged.words, tag_bytes).expect(encodes);
+        let own_ids = gift.variants.iter().map(|variant| &variant.id.0).filter(|id| **id != gift.id.0);
+        let draft = Draft {
+            slot: Slot {
+                gift_bytes: line_bytes as u32,
+                tags_bytes: tags_end as u32,
+                words_bytes: (tag_bytes.len() - tags_end) as u32,
+                ..bytemuck::Zeroable::zeroed()
+            },
+            id_hash: id_hash(&gift.id.0),
+            variant_hashes: own_ids.map(|id| id_hash(id)).collect(),
+            candidates: candidates(gift, rates, now)?,
+            next_price_change: gift.next_price_change(now).map(Timestamp::as_microsecond),
+            prior: tagged.tags.giftability * gift.boost.unwrap_or(1.0),
+            facts: 0,
+            category: u32::MAX,
+        };
+        let mut image_origins: Vec<&str> = gift.images.iter().filter_map(|link| origin(link)).collect();
+        image_origins.dedup();
+        Ok(Self {
+            draft,
+            tag_bytes,
+            facts: Facts::of(gift, &tagged.tags),
+            category: gift.leaf_category().map(str::to_owned),
+            image_origins: image_origins.into_iter().map(str::to_owned).collect(),
+        })
+    }
+}
+
+/// Products that will share records. They are pushed in the order of their gifts' lines.
+pub(crate) struct Batch<W> {
+    tags: W,
+    gifts_end: u64,
+    tags_end: u64,
+    dictionary: Dictionary,
+    facts_numbers: HashMap<Facts, u32>,
+    category_numbers: HashMap<String, u32>,
+    drafts: Vec<Draft>,
+}
+
+impl<W: Write> Batch<W> {
+    pub(crate) fn new(tags: W) -> Self {
+        Self {
+            tags,
+            gifts_end: 0,
+            tags_end: 0,
+            dictionary: Dictionary::default(),
+            facts_numbers: HashMap::default(),
+            category_numbers: HashMap::default(),
+            drafts: Vec::new(),
+        }
+    }
+
+    pub(crate) fn push(&mut self, prepared: Prepared) -> io::Result<()> {
+        let Prepared { mut draft, tag_bytes, facts, category, image_origins } = prepared;
+        let dictionary = &mut self.dictionary;
+        self.tags.write_all(&tag_bytes)?;
+        (draft.slot.gift_start, draft.slot.tags_start) = (self.gifts_end, self.tags_end);
+        self.gifts_end += u64::from(draft.slot.gift_bytes) + 1;
+        self.tags_end += tag_bytes.len() as u64;
+        draft.facts = *self.facts_numbers.entry(facts).or_insert_with(|| {
+            dictionary.facts.push(facts);
+            dictionary.facts.len() as u32 - 1
+        });
+        if dictionary.facts.len() > Row::MAX_FACTS {
+            return Err(invalid(format!("it has over {} different combinations of ages and traits", Row::MAX_FACTS)));
+        }
+        if let Some(name) = category {
+            if let Some(number) = self.category_numbers.get(&name) {
+                draft.category = *number;
+            } else if dictionary.categories.len() < MAX_CATEGORIES {
+                draft.category = dictionary.categories.len() as u32;
+                dictionary.categories.push(name.clone());
+                self.category_numbers.insert(name, draft.category);
+            }
+        }
+        let room = MAX_IMAGE_ORIGINS.saturating_sub(dictionary.image_origins.len());
+        dictionary.image_origins.extend(image_origins.into_iter().take(room));
+        self.drafts.push(draft);
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> (W, Dictionary, Vec<Draft>) {
+        (self.tags, self.dictionary, self.drafts)
+    }
+}

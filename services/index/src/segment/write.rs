@@ -1,0 +1,109 @@
+//! Turns drafts into an index segment, on disk or in memory.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use giftgenius_catalog::{Progress, Silent};
+use giftgenius_taxonomy::Taxonomy;
+use tantivy::directory::{MmapDirectory, RamDirectory};
+use tantivy::{Directory, Index};
+
+use super::columns::{Column, Columns, Detail, IdEntry, PriceChange, Row, Slot};
+use super::draft::Draft;
+use super::terms::{self, Postings, PostingsWriter};
+use super::{IndexSegment, Records, Store};
+
+/// Bounds the memory that writing one takes.
+const MAX_PRODUCTS: usize = 1 << 18;
+/// Below this, sharing a search between threads costs more than it saves.
+const SPLIT_FROM: usize = 20_000;
+const PROGRESS_STEP: usize = 4_096;
+
+impl IndexSegment {
+    /// Splits products evenly, into an even number of shares if there are many.
+    pub(crate) fn shares(drafts: &[Draft]) -> Vec<&[Draft]> {
+        let count = if drafts.len() < SPLIT_FROM { 1 } else { drafts.len().div_ceil(MAX_PRODUCTS).next_multiple_of(2) };
+        drafts.chunks(drafts.len().div_ceil(count).max(1)).collect()
+    }
+
+    pub(crate) fn write(
+        drafts: &[Draft],
+        tags: &Store,
+        taxonomy: &Taxonomy,
+        folder: &Path,
+        progress: &dyn Progress,
+    ) -> io::Result<()> {
+        std::fs::create_dir(folder)?;
+        let directory = MmapDirectory::open(folder).map_err(io::Error::other)?;
+        build(drafts, tags, taxonomy, directory, progress)?.0.save(folder)
+    }
+
+    pub(crate) fn in_memory(drafts: &[Draft], records: Arc<Records>, taxonomy: &Taxonomy) -> io::Result<Self> {
+        let (columns, index) = build(drafts, &records.tags, taxonomy, RamDirectory::create(), &Silent)?;
+        Ok(Self { columns, postings: Postings::open(&index)?, records })
+    }
+}
+
+fn build(
+    drafts: &[Draft],
+    tags: &Store,
+    taxonomy: &Taxonomy,
+    directory: impl Directory,
+    progress: &dyn Progress,
+) -> io::Result<(Columns, Index)> {
+    let mut order = Vec::with_capacity(drafts.len());
+    for (product, draft) in (0u32..).zip(drafts) {
+        order.extend((0u32..).zip(&draft.candidates).map(|(place, one)| (one.price, draft.id_hash, product, place)));
+    }
+    order.sort_unstable();
+    let count = order.len();
+    let mut slots: Vec<Slot> = drafts.iter().map(|draft| draft.slot).collect();
+    let (mut rows, mut ideas) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let (mut details, mut supplies) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let mut occasions = vec![0; count * taxonomy.occasions().len()];
+    let mut postings = PostingsWriter::new(directory)?;
+    let mut reported = 0;
+    for (document, &(_, id_hash, product, place)) in order.iter().enumerate() {
+        let (draft, slot) = (&drafts[product as usize], &mut slots[product as usize]);
+        let (candidate, tagged) = (&draft.candidates[place as usize], tags.tagged(slot)?);
+        postings.add(&terms::encode(&tagged))?;
+        rows.push(Row::new(draft.facts, draft.prior, slot.after_dearest));
+        slot.after_dearest = document as u32 + 1;
+        ideas.push(tagged.tags.idea);
+        let (variant, copy_key, category) = (candidate.variant, tagged.tags.copy_key, draft.category);
+        details.push(Detail { id_hash, product, variant, copy_key, category });
+        supplies.push(candidate.supply);
+        for (occasion, fit) in tagged.tags.occasions {
+            occasions[usize::from(occasion.number()) * count + document] = fit;
+        }
+        if document % PROGRESS_STEP == 0 {
+            let done = drafts.len() * document / count;
+            progress.advance((done - std::mem::replace(&mut reported, done)) as u64);
+        }
+    }
+    progress.advance((drafts.len() - reported) as u64);
+    let columns = Columns {
+        rows: Column::Owned(rows),
+        prices: Column::Owned(order.iter().map(|(price, ..)| *price).collect()),
+        ideas: Column::Owned(ideas),
+        details: Column::Owned(details),
+        supplies: Column::Owned(supplies),
+        occasions: Column::Owned(occasions),
+        slots: Column::Owned(slots),
+        ids: sorted((0..).zip(drafts).flat_map(|(product, draft)| {
+            let variants = draft.variant_hashes.iter().map(move |hash| IdEntry { hash: *hash, is_variant: 1, product });
+            variants.chain([IdEntry { hash: draft.id_hash, is_variant: 0, product }])
+        })),
+        price_changes: sorted((0..).zip(drafts).filter_map(|(product, draft)| {
+            draft.next_price_change.map(|microsecond| PriceChange { microsecond, product })
+        })),
+    };
+    Ok((columns, postings.finish()?))
+}
+
+fn sorted<T: Ord>(values: impl Iterator<Item = T>) -> Column<T> {
+    let mut values: Vec<T> = values.collect();
+    values.sort_unstable();
+    Column::Owned(values)
+}

@@ -1,0 +1,164 @@
+//! The catalog at one moment: a generation, with changed products masked and laid over it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use giftgenius_catalog::{Gift, Rates};
+use giftgenius_taxonomy::{Tagged, Tags, Taxonomy};
+use jiff::Timestamp;
+
+use crate::Manifest;
+use crate::error::{At, Result};
+use crate::generation::Generation;
+use crate::segment::{IndexSegment, Slot, id_hash};
+
+/// A product's place in one snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ProductRef {
+    pub(crate) layer: u32,
+    pub(crate) product: u32,
+}
+
+/// A product and what is known about it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub gift: Gift,
+    pub tags: Tags,
+}
+
+/// Bits for the products and documents that no longer count.
+#[derive(Clone)]
+pub(crate) struct Mask {
+    products: Vec<u64>,
+    pub(crate) documents: Vec<u64>,
+    count: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Layer {
+    pub(crate) index_segment: Arc<IndexSegment>,
+    pub(crate) mask: Option<Arc<Mask>>,
+}
+
+impl Layer {
+    pub(crate) fn new(index_segment: Arc<IndexSegment>) -> Self {
+        Self { index_segment, mask: None }
+    }
+
+    pub(crate) fn holds(&self, product: u32) -> bool {
+        self.mask.as_ref().is_none_or(|mask| mask.products[product as usize / 64] >> (product % 64) & 1 == 0)
+    }
+
+    pub(crate) fn product_count(&self) -> usize {
+        self.index_segment.columns.slots.len() - self.mask.as_ref().map_or(0, |mask| mask.count)
+    }
+
+    /// Masks a product that it holds. Earlier snapshots keep their own mask.
+    pub(crate) fn hide(&mut self, product: u32) {
+        let columns = &self.index_segment.columns;
+        let bits = |count: usize| vec![0; count.div_ceil(64)];
+        let empty = || Mask { products: bits(columns.slots.len()), documents: bits(columns.rows.len()), count: 0 };
+        let mask = Arc::make_mut(self.mask.get_or_insert_with(|| Arc::new(empty())));
+        mask.count += 1;
+        mask.products[product as usize / 64] |= 1 << (product % 64);
+        for document in self.index_segment.documents(product) {
+            mask.documents[document as usize / 64] |= 1 << (document % 64);
+        }
+    }
+}
+
+/// Never changes, so an answer that is made from one never mixes two states of the catalog.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) generation: Arc<Generation>,
+    /// The generation's index segments, then the overlay's.
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) priced_at: Timestamp,
+}
+
+impl Snapshot {
+    pub(crate) fn new(generation: Generation) -> Self {
+        let layers = generation.index_segments.iter().cloned().map(Layer::new).collect();
+        Self { layers, priced_at: generation.priced_at, generation: Arc::new(generation) }
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation.number
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.generation.manifest
+    }
+
+    pub fn taxonomy(&self) -> &Arc<Taxonomy> {
+        &self.generation.taxonomy
+    }
+
+    pub fn rates(&self) -> &Rates {
+        &self.generation.manifest.recipe.rates
+    }
+
+    /// The moment whose prices searches compare. No sale has started or ended since, but for the last instant.
+    pub fn priced_at(&self) -> Timestamp {
+        self.priced_at
+    }
+
+    pub fn product_count(&self) -> usize {
+        self.layers.iter().map(Layer::product_count).sum()
+    }
+
+    pub fn image_origins(&self) -> BTreeSet<&str> {
+        let dictionaries = self.layers.iter().map(|layer| &layer.index_segment.records.dictionary);
+        dictionaries.flat_map(|dictionary| &dictionary.image_origins).map(String::as_str).collect()
+    }
+
+    pub fn products(&self) -> impl Iterator<Item = ProductRef> {
+        (0..).zip(&self.layers).flat_map(|(number, layer)| {
+            let products = 0..layer.index_segment.columns.slots.len() as u32;
+            products.filter(|product| layer.holds(*product)).map(move |product| ProductRef { layer: number, product })
+        })
+    }
+
+    /// The product with this id or, failing that, the one with a variant of this id.
+    pub fn locate(&self, id: &str) -> Option<ProductRef> {
+        self.locate_as(id, false).or_else(|| self.locate_as(id, true))
+    }
+
+    pub(crate) fn locate_as(&self, id: &str, as_variant: bool) -> Option<ProductRef> {
+        let hash = id_hash(id);
+        (0..).zip(&self.layers).find_map(|(number, layer)| {
+            let product = layer.index_segment.products_with(hash, as_variant).find(|product| layer.holds(*product))?;
+            Some(ProductRef { layer: number, product })
+        })
+    }
+
+    /// The product with this id as the feed gave it, whatever has happened to it since.
+    pub(crate) fn locate_in_feed(&self, id: &str) -> Option<ProductRef> {
+        let hash = id_hash(id);
+        (0..).zip(&self.generation.index_segments).find_map(|(layer, index_segment)| {
+            index_segment.products_with(hash, false).next().map(|product| ProductRef { layer, product })
+        })
+    }
+
+    fn read<T>(&self, at: ProductRef, read: impl FnOnce(&IndexSegment, &Slot) -> std::io::Result<T>) -> Result<T> {
+        let index_segment = &self.layers[at.layer as usize].index_segment;
+        read(index_segment, &index_segment.columns.slots[at.product as usize]).at("the stored catalog".as_ref())
+    }
+
+    pub fn gift(&self, at: ProductRef) -> Result<Gift> {
+        self.read(at, |index_segment, slot| index_segment.records.gift(slot))
+    }
+
+    pub fn tags(&self, at: ProductRef) -> Result<Tags> {
+        self.read(at, |index_segment, slot| index_segment.records.tags(slot))
+    }
+
+    /// A product's tags with its searchable words.
+    pub fn tagged(&self, at: ProductRef) -> Result<Tagged> {
+        self.read(at, |index_segment, slot| index_segment.records.tags.tagged(slot))
+    }
+
+    pub fn entry(&self, at: ProductRef) -> Result<Entry> {
+        Ok(Entry { gift: self.gift(at)?, tags: self.tags(at)? })
+    }
+}

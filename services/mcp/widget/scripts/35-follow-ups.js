@@ -1,0 +1,51 @@
+// Works out the next tool call from the one on screen, so that nothing the shopper asked for is lost.
+
+const KEPT_ARGUMENTS = [
+  "budget",
+  "locale",
+  "recipient",
+  "require",
+  "avoid",
+  "excludeIds",
+  "delivery",
+  "quantity",
+  "country",
+  "arriveWithinDays",
+];
+const MAX_EXCLUDED_IDS = 500;
+
+/** @param {View} view @param {string} giftId @returns {Call} */
+function similarCall(view, giftId) {
+  const kept = Object.entries(view.arguments).filter(([name]) => KEPT_ARGUMENTS.includes(name));
+  /** @type {Arguments} */
+  const args = { giftId, ...structuredClone(Object.fromEntries(kept)) };
+  // similar_gifts has no `segments`, which may be all that says the gift is for a child.
+  if (view.ageSegments?.length) args.require = [...new Set([...(args.require ?? []), ...view.ageSegments])];
+  return { tool: "similar_gifts", arguments: args };
+}
+
+/** @param {View} view @param {string} giftId @returns {Call} */
+function cheaperCall(view, giftId) {
+  const call = similarCall(view, giftId);
+  call.arguments.cheaper = true;
+  delete call.arguments.budget?.min;
+  return call;
+}
+
+/** @param {View} view @param {string} giftId @returns {Call} */
+function excludingCall(view, giftId) {
+  const excludeIds = [...(view.arguments.excludeIds ?? []), giftId].slice(-MAX_EXCLUDED_IDS);
+  return { tool: view.tool, arguments: { ...view.arguments, excludeIds } };
+}
+
+/** @param {View} view @param {Relaxation} relaxation @returns {Call} */
+function relaxedCall(view, { field, value = null }) {
+  const args = structuredClone(view.arguments);
+  const [name, bound] = field.split(".");
+  if (value !== null) args[name] = bound ? { ...args[name], [bound]: value } : value;
+  else if (field === "budget.min") delete args.budget?.min;
+  else if (field === "segments") args.segments = [];
+  // For `budget.max` this drops the whole budget, which is not valid without it.
+  else delete args[name];
+  return { tool: view.tool, arguments: args };
+}

@@ -1,0 +1,82 @@
+// One gift in full: its pictures, description and variants, and the way to buy it.
+
+const MAX_PICTURES = 5;
+
+/** @param {Item} item @param {View} view */
+function openDetail(item, view) {
+  const call = { tool: "get_gift", arguments: { giftId: item.id, locale: view.arguments.locale } };
+  attempt(
+    async () => readAnswer(await callTool(call)).gift,
+    (gift) => advanceTo(detailScreen(gift, item, view)),
+  );
+}
+
+/** @param {Gift} gift @param {Item} item @param {View} view */
+function detailScreen(gift, item, view) {
+  const inStock = gift.variants.filter((variant) => variant.inStock);
+  // The card's variant is the one known to fit the budget.
+  let chosen = inStock.find(({ id }) => id === item.variantId) ?? inStock[0] ?? gift.variants[0];
+
+  const price = element("div", { "aria-live": "polite" });
+  /** @param {Variant} variant */
+  const choose = (variant) => {
+    chosen = variant;
+    const costsTheSame = variant.price === item.price && variant.currency === item.currency;
+    const budgetPrice = costsTheSame ? item.budgetPrice : undefined;
+    price.replaceChildren(priceLine(variant, budgetPrice, view.arguments.budget));
+  };
+  choose(chosen);
+
+  const purchase = () => {
+    if (inStock.length === 0) return element("p", { class: "problem" }, words.soldOut);
+    if (view.shop.takesOrders) return orderForm(gift, view, () => chosen);
+    return shopLink(() => webUrl(chosen.url, gift.url, item.url));
+  };
+  const picker = gift.variants.length > 1 && variantPicker(gift.variants, chosen, choose);
+  if (picker) picker.addEventListener("change", clearNotice);
+
+  const facts = element(
+    "div",
+    { class: "facts" },
+    gift.brand && element("p", { class: "hint" }, gift.brand),
+    element("h1", { tabindex: "-1" }, gift.title),
+    kindBadge(gift.kind),
+    price,
+    element("p", { class: "why" }, icon("similar"), item.reason),
+    gift.description && element("p", { class: "description" }, gift.description),
+    picker,
+    purchase(),
+    noticeSlot(),
+  );
+  const pictures = gallery(gift.images?.length ? gift.images : [view.images[item.id]]);
+  return element("section", {}, element("div", { class: "detail" }, pictures, facts));
+}
+
+/** @param {() => string | undefined} currentUrl */
+function shopLink(currentUrl) {
+  const follow = () => {
+    const url = currentUrl();
+    if (url) openLink(url);
+  };
+  const attributes = { class: "primary large", role: "link" };
+  return currentUrl() && button(attributes, follow, words.viewInShop, icon("out"));
+}
+
+/** @param {string[]} urls */
+function gallery(urls) {
+  const shown = element("div", {});
+  const thumbnails = urls.slice(0, MAX_PICTURES).map((url, place) => {
+    const label = fill(words.picture, { number: formatNumber(place + 1) });
+    return button({ "aria-label": label }, () => show(place), picture(url));
+  });
+  /** @param {number} wanted */
+  function show(wanted) {
+    shown.replaceChildren(picture(urls[wanted]));
+    thumbnails.forEach((thumbnail, place) =>
+      thumbnail.setAttribute("aria-pressed", String(place === wanted)),
+    );
+  }
+  show(0);
+  const strip = thumbnails.length > 1 && element("div", { class: "thumbnails" }, ...thumbnails);
+  return element("div", { class: "gallery" }, shown, strip);
+}

@@ -1,0 +1,166 @@
+//! Puts a ranking into words and prices.
+
+use giftgenius_catalog::{Fulfilment, GiftId, Language, Money, VariantId};
+use giftgenius_index::Entry;
+use giftgenius_taxonomy::{InterestId, Tagged};
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use crate::ranking::{Ask, Pick, Plan, Ranking, shown_score};
+use crate::wording::{Reasons, Speaker, advice};
+use crate::{Budget, Filters, RecommendRequest, Recommender, Result, SimilarRequest, unreadable};
+
+const MAX_CATEGORIES: usize = 5;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Item {
+    pub id: GiftId,
+    /// From 0 to 1.
+    pub score: f64,
+    pub reason: String,
+    pub title: String,
+    pub price: Money,
+    pub list_price: Option<Money>,
+    /// The price in the budget's currency, where that is another.
+    pub budget_price: Option<Money>,
+    /// Where the product has several.
+    pub variant_id: Option<VariantId>,
+    pub url: Option<String>,
+    pub image: Option<String>,
+    pub fulfilment: Fulfilment,
+    pub matched_segments: Vec<String>,
+}
+
+/// One change that would find something.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Relaxation {
+    pub field: &'static str,
+    /// `None` means that the field should be left out.
+    pub value: Option<Decimal>,
+    pub candidates: u64,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    pub items: Vec<Item>,
+    pub total_candidates: u64,
+    pub segments_used: Vec<String>,
+    pub segments_ignored: Vec<String>,
+    pub life_stages: Vec<String>,
+    pub occasion: Option<String>,
+    /// As understood.
+    pub filters: Filters,
+    pub categories: Vec<String>,
+    pub advice: String,
+    pub relaxations: Vec<Relaxation>,
+    pub language: Language,
+    /// The interests that were asked for and have no gift of their own here.
+    pub(crate) unmet: Vec<InterestId>,
+}
+
+impl Recommender<'_> {
+    pub fn recommend(&self, request: &RecommendRequest) -> Result<Answer> {
+        answer(Plan::to_recommend(*self, request)?)
+    }
+
+    pub fn similar(&self, request: &SimilarRequest) -> Result<Answer> {
+        answer(Plan::to_find_similar(*self, request)?)
+    }
+}
+
+fn answer(plan: Plan) -> Result<Answer> {
+    let ranking = plan.rank()?;
+    let speaker = Speaker::new(plan.language, plan.locale);
+    let mut reasons = Reasons::new(&plan, &speaker);
+    let items =
+        ranking.picks.iter().map(|pick| item(&plan, &ranking, pick, &mut reasons)).collect::<Result<Vec<_>>>()?;
+    let unmet = plan.wishes.asks.iter().zip(&ranking.lists).filter_map(|((ask, _), hits)| match ask {
+        Ask::Interest(id) if hits.is_empty() => Some(*id),
+        _ => None,
+    });
+    let mut answer = Answer {
+        relaxations: if items.is_empty() { plan.relaxations()? } else { Vec::new() },
+        items,
+        total_candidates: ranking.total,
+        categories: categories(&plan, &ranking),
+        unmet: unmet.collect(),
+        segments_used: plan.wishes.used.clone(),
+        segments_ignored: plan.wishes.ignored.clone(),
+        life_stages: plan.wishes.life_stages.clone(),
+        occasion: plan.occasion.map(|id| plan.shop.snapshot.taxonomy().occasion(id).id.clone()),
+        filters: plan.filters.clone(),
+        advice: String::new(),
+        language: plan.language,
+    };
+    answer.advice = advice(&plan, &answer, &speaker);
+    Ok(answer)
+}
+
+/// Rounding never takes it outside the budget.
+fn in_budget_currency(plan: &Plan, price: Money, budget: Budget) -> Option<Money> {
+    let converted = plan.shop.snapshot.rates().convert(price, budget.currency)?;
+    let amount = converted.rounded(RoundingStrategy::MidpointNearestEven).amount.clamp(budget.min, budget.max);
+    Some(Money::new(amount, budget.currency))
+}
+
+fn item(plan: &Plan, ranking: &Ranking, pick: &Pick, reasons: &mut Reasons) -> Result<Item> {
+    let Recommender { snapshot, settings } = plan.shop;
+    let needs_words =
+        plan.wishes.asks.iter().any(|(ask, _)| matches!(ask, Ask::Words(_))) && plan.wishes.asks.len() > 1;
+    let Entry { gift, tags } = snapshot.entry(pick.hit.product).map_err(unreadable)?;
+    let tagged = if needs_words {
+        snapshot.tagged(pick.hit.product).map_err(unreadable)?
+    } else {
+        Tagged { tags, words: Vec::new() }
+    };
+    let asks = plan.wishes.asks.iter().enumerate();
+    let matched = asks.filter(|(place, (_, matcher))| *place == pick.ask || matcher.strength(&tagged) > 0);
+    let matched: Vec<&Ask> = matched.map(|(_, (ask, _))| ask).collect();
+    let variant = gift.variants.get(pick.hit.variant).ok_or_else(|| crate::gift_not_found(&gift.id.0))?;
+    let offer = variant.offer(snapshot.priced_at());
+    let budget_price = plan.budget.and_then(|budget| in_budget_currency(plan, offer.price, budget));
+    let names = matched.iter().filter_map(|ask| match ask {
+        Ask::Interest(id) => Some(snapshot.taxonomy().interest(*id).id.clone()),
+        Ask::Words(words) => Some(words.clone()),
+        Ask::Related(..) | Ask::LikeSource => None,
+    });
+    Ok(Item {
+        score: shown_score(pick.score),
+        reason: reasons.write(
+            &gift,
+            &tagged.tags,
+            ranking.asks.get(pick.ask),
+            &matched,
+            budget_price.unwrap_or(offer.price),
+        ),
+        title: gift.title(plan.language).to_owned(),
+        price: offer.price,
+        list_price: offer.list_price,
+        budget_price: budget_price.filter(|converted| converted.currency != offer.price.currency),
+        variant_id: (gift.variants.len() > 1).then(|| variant.id.clone()),
+        url: variant.url.as_ref().or(gift.url.as_ref()).map(|url| settings.link(url)),
+        fulfilment: gift.fulfilment,
+        matched_segments: names.collect(),
+        image: gift.images.into_iter().next(),
+        id: gift.id,
+    })
+}
+
+/// The commonest categories among the best hits, where there is more to see and more than one.
+fn categories(plan: &Plan, ranking: &Ranking) -> Vec<String> {
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for name in ranking.lists.iter().flatten().filter_map(|hit| plan.shop.snapshot.category(hit)) {
+        match counts.iter_mut().find(|(held, _)| *held == name) {
+            Some((_, count)) => *count += 1,
+            None if name.chars().count() <= 60 => counts.push((name, 1)),
+            None => {}
+        }
+    }
+    if counts.len() < 2 || ranking.total <= ranking.picks.len() as u64 {
+        return Vec::new();
+    }
+    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    counts.into_iter().take(MAX_CATEGORIES).map(|(name, _)| name.to_owned()).collect()
+}

@@ -1,0 +1,112 @@
+//! What a shop has to offer for each interest and age at each price, and the products that no segment claims.
+
+use giftgenius_catalog::{Money, PriceKey};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::demand::round_numbers;
+use crate::ranking::Plan;
+use crate::{Filters, Recipient, RecommendRequest, Recommender, Result, unreadable};
+
+const MAX_BANDS: usize = 7;
+const AGES: [u16; 10] = [0, 2, 4, 7, 11, 15, 19, 30, 50, 70];
+/// The share of the products at each end of the prices that shares the first or last band.
+const OUTLYING: f64 = 0.04;
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct CoverageRow {
+    /// A segment's id, or an age.
+    pub id: String,
+    pub name: String,
+    /// For each band, how many products a request for it would find.
+    pub counts: Vec<u64>,
+}
+
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Unclaimed {
+    pub id: String,
+    pub title: String,
+    pub category: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Coverage {
+    pub currency: String,
+    /// Each band's highest price. One more band holds all above the last.
+    pub band_tops: Vec<u64>,
+    pub interests: Vec<CoverageRow>,
+    pub ages: Vec<CoverageRow>,
+    pub products: usize,
+    pub unclaimed_count: usize,
+    /// The first of them.
+    pub unclaimed: Vec<Unclaimed>,
+}
+
+impl Recommender<'_> {
+    /// Lists at most `listed` unclaimed products.
+    pub fn coverage(&self, listed: usize) -> Result<Coverage> {
+        let (snapshot, band_tops) = (self.snapshot, self.band_tops()?);
+        let row = |id: String, name: String, request: RecommendRequest| {
+            Ok(CoverageRow { id, name, counts: self.band_counts(&request, &band_tops)? })
+        };
+        let interests: Vec<_> = snapshot.taxonomy().interests().map(|(_, interest)| interest).collect();
+        let interests = interests.into_par_iter().map(|interest| {
+            let request = RecommendRequest { segments: vec![interest.id.clone()], ..Default::default() };
+            row(interest.id.clone(), interest.name.get(self.settings.language).to_owned(), request)
+        });
+        let ages = AGES.into_par_iter().map(|age| {
+            let filters =
+                Filters { recipient: Recipient { age: Some(age), ..Default::default() }, ..Default::default() };
+            row(age.to_string(), format!("age {age}"), RecommendRequest { filters, ..Default::default() })
+        });
+        let (mut unclaimed, mut unclaimed_count) = (Vec::new(), 0);
+        for at in snapshot.products() {
+            if snapshot.tags(at).map_err(unreadable)?.interests.is_empty() {
+                unclaimed_count += 1;
+                if unclaimed.len() < listed {
+                    let gift = snapshot.gift(at).map_err(unreadable)?;
+                    let title = gift.title(self.settings.language).to_owned();
+                    unclaimed.push(Unclaimed { id: gift.id.0, title, category: gift.category });
+                }
+            }
+        }
+        Ok(Coverage {
+            currency: snapshot.rates().catalog().to_string(),
+            interests: interests.collect::<Result<_>>()?,
+            ages: ages.collect::<Result<_>>()?,
+            band_tops,
+            products: snapshot.product_count(),
+            unclaimed_count,
+            unclaimed,
+        })
+    }
+
+    fn band_counts(&self, request: &RecommendRequest, tops: &[u64]) -> Result<Vec<u64>> {
+        let (plan, rates) = (Plan::to_recommend(*self, request)?, self.snapshot.rates());
+        let keys = tops.iter().filter_map(|top| rates.key(Money::new((*top).into(), rates.catalog())));
+        let mut lowest = PriceKey(0);
+        let count = |highest: PriceKey| {
+            let prices = std::mem::replace(&mut lowest, PriceKey(highest.0.saturating_add(1)))..=highest;
+            Ok(plan.search(|query| (query.prices, query.keep) = (prices, 0))?.total)
+        };
+        keys.chain([PriceKey::MAX]).map(count).collect()
+    }
+
+    /// Round prices that spread over the catalog's own.
+    fn band_tops(&self) -> Result<Vec<u64>> {
+        let all: Vec<u64> = round_numbers().collect();
+        let counts = self.band_counts(&RecommendRequest::default(), &all)?;
+        let (total, mut below) = (counts.iter().sum::<u64>() as f64, 0.0);
+        let mut tops = Vec::new();
+        for (top, count) in all.into_iter().zip(counts) {
+            let was_short = below < total * (1.0 - OUTLYING);
+            below += count as f64;
+            tops.extend((was_short && below >= total * OUTLYING).then_some(top));
+        }
+        Ok(tops.iter().copied().step_by(tops.len().div_ceil(MAX_BANDS - 1).max(1)).collect())
+    }
+}

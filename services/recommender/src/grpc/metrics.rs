@@ -1,0 +1,60 @@
+//! Prometheus metrics.
+
+use std::time::Duration;
+
+use giftgenius_index::Snapshot;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+type Label = (&'static str, &'static str);
+
+pub(super) struct Metrics {
+    calls: Family<[Label; 2], Counter>,
+    seconds: Family<[Label; 1], Histogram>,
+    pub(super) empty_answers: Counter,
+    pub(super) unmet_interests: Family<[(&'static str, String); 1], Counter>,
+    pub(super) updates: Counter,
+}
+
+impl Metrics {
+    pub(super) fn new() -> Self {
+        Self {
+            calls: Family::default(),
+            seconds: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_125, 2.0, 15))),
+            empty_answers: Counter::default(),
+            unmet_interests: Family::default(),
+            updates: Counter::default(),
+        }
+    }
+
+    pub(super) fn count_call(&self, method: &'static str, outcome: &'static str, elapsed: Duration) {
+        self.calls.get_or_create(&[("method", method), ("outcome", outcome)]).inc();
+        self.seconds.get_or_create(&[("method", method)]).observe(elapsed.as_secs_f64());
+    }
+
+    pub(super) fn render(&self, snapshot: &Snapshot, in_flight: usize) -> String {
+        let mut registry = Registry::with_prefix("giftgenius");
+        registry.register("calls", "Calls, by method and by OK or the error's code", self.calls.clone());
+        registry.register("call_seconds", "Time from a call's arrival to its answer", self.seconds.clone());
+        registry.register("empty_answers", "Lists with no gift", self.empty_answers.clone());
+        registry.register("unmet_interests", "Requests for a segment that found nothing", self.unmet_interests.clone());
+        registry.register("live_updates", "Changes written to the journal", self.updates.clone());
+        let age = jiff::Timestamp::now().duration_since(snapshot.manifest().recipe.as_of).as_secs();
+        let gauges = [
+            ("calls_in_flight", "Calls that have no answer yet", in_flight as i64),
+            ("products", "Products served, sold-out ones included", snapshot.product_count() as i64),
+            ("generation", "The generation that is served", snapshot.generation() as i64),
+            ("catalog_age_seconds", "Time since the moment that the served feed describes", age),
+        ];
+        for (name, help, value) in gauges {
+            registry.register(name, help, ConstGauge::new(value));
+        }
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        let _ = prometheus_client::encoding::text::encode(&mut text, &registry);
+        text
+    }
+}

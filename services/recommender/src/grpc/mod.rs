@@ -1,0 +1,109 @@
+//! The gRPC shell: it parses requests, guards the calls, and converts the answers.
+
+mod access;
+mod catalog;
+mod gate;
+mod metrics;
+mod orders;
+mod parse;
+mod recommender;
+mod reply;
+mod upsert;
+
+use std::sync::Arc;
+
+use giftgenius_index::LiveIndex;
+use giftgenius_orders::OrderBook;
+use giftgenius_proto::v1::catalog_service_server::CatalogServiceServer;
+use giftgenius_proto::v1::order_service_server::OrderServiceServer;
+use giftgenius_proto::v1::recommender_service_server::RecommenderServiceServer;
+use giftgenius_proto::{Connection, FILE_DESCRIPTOR_SET, MAX_REQUEST_BYTES};
+use tonic::server::NamedService;
+use tonic::service::Routes;
+use tonic_health::ServingStatus;
+use tonic_health::server::HealthReporter;
+
+pub use self::access::{Access, Scope};
+pub use self::gate::Gate;
+use self::metrics::Metrics;
+pub use self::parse::recommend_request;
+use crate::{Demand, Recommender, Settings};
+
+/// One shop, served.
+pub struct Service {
+    index: Arc<LiveIndex>,
+    settings: Settings,
+    orders: Option<Arc<OrderBook>>,
+    demand: Demand,
+    metrics: Metrics,
+    health: HealthReporter,
+    load: gate::Load,
+}
+
+impl Service {
+    /// Past `max_in_flight` calls at once, further ones are refused with a retryable error.
+    pub fn new(
+        index: Arc<LiveIndex>,
+        settings: Settings,
+        orders: Option<Arc<OrderBook>>,
+        demand: Demand,
+        max_in_flight: usize,
+    ) -> Arc<Self> {
+        let (metrics, health, load) = (Metrics::new(), HealthReporter::new(), gate::Load::new(max_in_flight));
+        Arc::new(Self { index, settings, orders, demand, metrics, health, load })
+    }
+
+    fn with_recommender<T>(&self, work: impl FnOnce(Recommender) -> T) -> T {
+        work(Recommender { snapshot: &self.index.snapshot(), settings: &self.settings })
+    }
+
+    fn shoppers_routes(self: &Arc<Self>) -> Routes {
+        let recommender = RecommenderServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES);
+        Routes::new(recommender).add_service(OrderServiceServer::from_arc(self.clone()))
+    }
+
+    /// Every service, with health and reflection, for a gRPC server.
+    pub fn routes(self: &Arc<Self>, access: Access) -> Gate {
+        let reflection = || {
+            let builder = tonic_reflection::server::Builder::configure()
+                .register_encoded_file_descriptor_set(FILE_DESCRIPTOR_SET);
+            builder.register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        };
+        let health = tonic_health::server::HealthService::from_health_reporter(self.health.clone());
+        let built = "the descriptors are compiled in";
+        let routes = self
+            .shoppers_routes()
+            .add_service(CatalogServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES))
+            .add_service(tonic_health::pb::health_server::HealthServer::new(health))
+            .add_service(reflection().build_v1().expect(built))
+            .add_service(reflection().build_v1alpha().expect(built));
+        Gate::new(self.clone(), routes, access)
+    }
+
+    /// A connection for an adapter or client in this process. No token can make it reach an admin call.
+    pub fn shoppers_connection(self: &Arc<Self>) -> Connection {
+        Connection::new(Gate::new(self.clone(), self.shoppers_routes(), Access::default()))
+    }
+
+    /// What the health service reports.
+    pub async fn set_serving(&self, is_serving: bool) {
+        let status = if is_serving { ServingStatus::Serving } else { ServingStatus::NotServing };
+        let names = [
+            RecommenderServiceServer::<Self>::NAME,
+            CatalogServiceServer::<Self>::NAME,
+            OrderServiceServer::<Self>::NAME,
+        ];
+        for name in names.into_iter().chain([""]) {
+            self.health.set_service_status(name, status).await;
+        }
+    }
+
+    pub fn demand(&self) -> &Demand {
+        &self.demand
+    }
+
+    /// The metrics, in the OpenMetrics text format.
+    pub fn metrics(&self) -> String {
+        self.metrics.render(&self.index.snapshot(), self.load.in_flight())
+    }
+}

@@ -1,0 +1,161 @@
+//! `RecommenderService`. A search takes well under a millisecond, less than handing it to another thread would
+//! save, so it runs where the call arrives.
+
+use giftgenius_catalog::Money;
+use giftgenius_proto::v1::recommender_service_server::RecommenderService;
+use giftgenius_proto::{ErrorCode, v1};
+use tonic::{Request, Response, Status};
+
+use super::{Service, parse, reply};
+use crate::request::{QUANTITIES, check_count, check_length, check_range, check_values};
+use crate::{Answer, Budget, Recommender, Result};
+
+const MAX_DESCRIPTION_CHARS: usize = 4_000;
+const MAX_BATCH: usize = 100;
+
+impl Service {
+    fn answer<In, Out>(
+        &self,
+        request: Request<In>,
+        work: impl FnOnce(In, Recommender) -> Result<Out>,
+    ) -> Result<Response<Out>, Status> {
+        Ok(Response::new(self.with_recommender(|shop| work(request.into_inner(), shop))?))
+    }
+
+    fn list(&self, answer: Answer, budget: Option<Budget>, shop: Recommender) -> (Vec<v1::Item>, v1::ListMeta) {
+        self.metrics.empty_answers.inc_by(answer.items.is_empty().into());
+        for interest in answer.unmet.iter().map(|id| &shop.snapshot.taxonomy().interest(*id).id) {
+            let rates = shop.snapshot.rates();
+            let top = budget.and_then(|budget| rates.convert(Money::new(budget.max, budget.currency), rates.catalog()));
+            self.demand.record(interest, top.map(|top| top.amount));
+            self.metrics.unmet_interests.get_or_create(&[("segment", interest.clone())]).inc();
+        }
+        reply::list(answer, budget, shop)
+    }
+}
+
+#[tonic::async_trait]
+impl RecommenderService for Service {
+    async fn recommend_gifts(
+        &self,
+        request: Request<v1::RecommendGiftsRequest>,
+    ) -> Result<Response<v1::RecommendGiftsResponse>, Status> {
+        self.answer(request, |wire, shop| {
+            let request = parse::recommend_request(wire, shop)?;
+            let mut answer = shop.recommend(&request)?;
+            answer.occasion.get_or_insert_with(|| "unspecified".to_owned());
+            let (items, meta) = self.list(answer, request.budget, shop);
+            Ok(v1::RecommendGiftsResponse { items, meta: Some(meta) })
+        })
+    }
+
+    async fn similar_gifts(
+        &self,
+        request: Request<v1::SimilarGiftsRequest>,
+    ) -> Result<Response<v1::SimilarGiftsResponse>, Status> {
+        self.answer(request, |wire, shop| {
+            let request = parse::similar_request(wire, shop)?;
+            let (items, meta) = self.list(shop.similar(&request)?, request.budget, shop);
+            Ok(v1::SimilarGiftsResponse { items, meta: Some(meta) })
+        })
+    }
+
+    async fn profile_to_segments(
+        &self,
+        request: Request<v1::ProfileToSegmentsRequest>,
+    ) -> Result<Response<v1::ProfileToSegmentsResponse>, Status> {
+        self.answer(request, |wire, shop| {
+            check_length("description", &wire.description, MAX_DESCRIPTION_CHARS)?;
+            check_values("interests", &wire.interests)?;
+            let known = parse::recipient("recipient", wire.recipient, shop.settings.language_for(&wire.locale), shop)?;
+            let reading = shop.read_profile(&wire.description, &wire.interests, known, &wire.locale);
+            Ok(v1::ProfileToSegmentsResponse {
+                segments: reading.segments,
+                avoid: reading.avoid,
+                recipient: Some(reply::recipient(reading.recipient)),
+                occasion: reading.occasion.unwrap_or_default(),
+                question: reading.question.unwrap_or_default(),
+            })
+        })
+    }
+
+    async fn get_gift(&self, request: Request<v1::GetGiftRequest>) -> Result<Response<v1::GetGiftResponse>, Status> {
+        self.answer(request, |wire, shop| {
+            Ok(v1::GetGiftResponse { gift: Some(reply::gift(shop.find(&wire.gift_id)?.1, &wire.locale, shop)) })
+        })
+    }
+
+    async fn batch_get_gifts(
+        &self,
+        request: Request<v1::BatchGetGiftsRequest>,
+    ) -> Result<Response<v1::BatchGetGiftsResponse>, Status> {
+        self.answer(request, |wire, shop| {
+            check_count("gift_ids", wire.gift_ids.len(), MAX_BATCH)?;
+            let mut response = v1::BatchGetGiftsResponse::default();
+            for id in wire.gift_ids {
+                match shop.find(&id) {
+                    Ok((_, entry)) => response.gifts.push(reply::gift(entry, &wire.locale, shop)),
+                    Err(failure) if failure.code == ErrorCode::ServiceUnavailable => return Err(failure),
+                    Err(_) => response.missing_ids.push(id),
+                }
+            }
+            Ok(response)
+        })
+    }
+
+    async fn list_segments(
+        &self,
+        request: Request<v1::ListSegmentsRequest>,
+    ) -> Result<Response<v1::ListSegmentsResponse>, Status> {
+        self.answer(request, |wire, shop| {
+            let (taxonomy, language) = (shop.snapshot.taxonomy(), shop.settings.language_for(&wire.locale));
+            let id_of = |id| taxonomy.interest(id).id.clone();
+            let segments = taxonomy.interests().map(|(_, interest)| v1::Segment {
+                id: interest.id.clone(),
+                name: interest.name.get(language).to_owned(),
+                parent_id: interest.parent.map(id_of).unwrap_or_default(),
+                related_ids: interest.related.iter().copied().map(id_of).collect(),
+            });
+            let occasions = taxonomy.occasions().iter();
+            let occasions =
+                occasions.map(|one| v1::Occasion { id: one.id.clone(), name: one.name.get(language).to_owned() });
+            let life_stages = taxonomy.stages().iter().map(|stage| stage.id.clone()).collect();
+            Ok(v1::ListSegmentsResponse { segments: segments.collect(), occasions: occasions.collect(), life_stages })
+        })
+    }
+
+    async fn estimate_delivery(
+        &self,
+        request: Request<v1::EstimateDeliveryRequest>,
+    ) -> Result<Response<v1::EstimateDeliveryResponse>, Status> {
+        self.answer(request, |wire, shop| {
+            let quantity = check_range("quantity", wire.quantity.unwrap_or(1), QUANTITIES)?;
+            let estimate =
+                shop.estimate_delivery(&wire.gift_id, parse::country("country", &wire.country)?, quantity)?;
+            let (min_days, max_days) = (estimate.min_days as i32, estimate.max_days as i32);
+            Ok(v1::EstimateDeliveryResponse { min_days, max_days, cost: Some(reply::money(estimate.cost)) })
+        })
+    }
+
+    async fn get_shop(&self, request: Request<v1::GetShopRequest>) -> Result<Response<v1::GetShopResponse>, Status> {
+        self.answer(request, |_, Recommender { snapshot, settings }| {
+            let (rates, mut image_origins) = (snapshot.rates(), snapshot.image_origins());
+            image_origins.extend(settings.image_origins.iter().map(String::as_str));
+            Ok(v1::GetShopResponse {
+                name: settings.name.clone(),
+                url: settings.curation.shop_url.clone().unwrap_or_default(),
+                language: settings.language.code().to_owned(),
+                catalog_currency: rates.catalog().to_string(),
+                currencies: rates.currencies().map(|currency| currency.to_string()).collect(),
+                rates_date: rates.date().map(|date| date.to_string()).unwrap_or_default(),
+                rates_are_indicative: rates.is_indicative(),
+                shipping_countries: settings.shipping.countries().iter().map(ToString::to_string).collect(),
+                takes_orders: self.orders.is_some(),
+                image_origins: image_origins.into_iter().map(str::to_owned).collect(),
+                product_count: snapshot.product_count() as i64,
+                generation: snapshot.generation() as i64,
+                catalog_time: Some(reply::timestamp(snapshot.manifest().recipe.as_of)),
+            })
+        })
+    }
+}

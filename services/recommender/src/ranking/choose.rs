@@ -1,0 +1,64 @@
+//! Picks a list from the hits: it covers each ask, and prefers a new idea to a repeated one.
+
+use giftgenius_index::Hit;
+
+/// What is left of a score when a gift of the same kind is already in the list, and for each further one.
+const REPEATED_IDEA: f32 = 0.6;
+const EACH_FURTHER: f32 = 0.9;
+const NEAR_COPY: f32 = 0.15;
+/// What an ask's next gift counts for each that the ask already has, so that the asks share the list.
+const SHARED_LIST: f32 = 0.7;
+/// Below this prior a product is a spare part or the like.
+const NO_GIFT: f32 = 0.2;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pick {
+    pub(crate) hit: Hit,
+    /// The list that it came from.
+    pub(crate) ask: usize,
+    /// Its hit's score, less for what it repeats.
+    pub(crate) score: f32,
+}
+
+pub(crate) struct Chooser {
+    pub(crate) picks: Vec<Pick>,
+    /// The key of a gift that is not in the list, but whose copies count as repeats.
+    pub(crate) source_copy_key: Option<u32>,
+    pub(crate) limit: usize,
+}
+
+impl Chooser {
+    fn freshness(&self, hit: &Hit) -> f32 {
+        let same_idea = self.picks.iter().filter(|pick| pick.hit.idea == hit.idea).count() as i32;
+        let copied = self.picks.iter().map(|pick| pick.hit.copy_key).chain(self.source_copy_key);
+        let idea = if same_idea == 0 { 1.0 } else { REPEATED_IDEA * EACH_FURTHER.powi(same_idea - 1) };
+        idea * if copied.into_iter().any(|key| key == hit.copy_key) { NEAR_COPY } else { 1.0 }
+    }
+
+    /// Adds from lists that are numbered from `first_ask`. `names_thing` tells which were asked for by their very
+    /// words; the others give a spare part only if there is nothing else at all.
+    pub(crate) fn fill(&mut self, lists: &[Vec<Hit>], first_ask: usize, names_thing: impl Fn(usize) -> bool) {
+        let has_gifts = !self.picks.is_empty() || lists.iter().flatten().any(|hit| hit.prior >= NO_GIFT);
+        let mut taken = vec![0; lists.len()];
+        while self.picks.len() < self.limit {
+            let bests = lists.iter().enumerate().filter_map(|(list, hits)| {
+                let (ask, mut best) = (first_ask + list, None::<Pick>);
+                for hit in hits.iter().filter(|hit| hit.prior >= NO_GIFT || !has_gifts || names_thing(ask)) {
+                    if best.is_some_and(|best| best.score >= hit.score) {
+                        break;
+                    } else if self.picks.iter().all(|pick| pick.hit.product != hit.product) {
+                        let score = hit.score * self.freshness(hit);
+                        best = best.filter(|best| best.score >= score).or(Some(Pick { hit: *hit, ask, score }));
+                    }
+                }
+                best.map(|pick| (taken[list] == 0, pick.score * SHARED_LIST.powi(taken[list]), pick))
+            });
+            let better = |one: (bool, f32, Pick), other: (bool, f32, Pick)| {
+                if (other.0, other.1) > (one.0, one.1) { other } else { one }
+            };
+            let Some((_, _, pick)) = bests.reduce(better) else { return };
+            taken[pick.ask - first_ask] += 1;
+            self.picks.push(pick);
+        }
+    }
+}

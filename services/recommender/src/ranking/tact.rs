@@ -1,0 +1,105 @@
+//! How well a product that the rules allow suits the person and the occasion: a factor above 0 and up to 1.
+
+use giftgenius_catalog::{AgeRange, Gender};
+use giftgenius_taxonomy::{AgeSource, Audience, OccasionId, Relationship, Taxonomy, Trait, Traits};
+
+use super::rules::Rules;
+
+/// Low enough that such a gift follows every fitting one.
+const LAST: f32 = 0.05;
+/// Factors for an occasion's levels -1, -2 and -3.
+const UNFITTING: [f32; 3] = [0.8, 0.45, LAST];
+const GROWN_MONTHS: u16 = 16 * 12;
+
+pub(crate) struct Tact<'a> {
+    pub(crate) taxonomy: &'a Taxonomy,
+    pub(crate) rules: &'a Rules<'a>,
+    pub(crate) occasion: Option<OccasionId>,
+    /// Interests or words were asked for, which say more about the person than any guess.
+    pub(crate) has_asks: bool,
+}
+
+impl Tact<'_> {
+    pub(crate) fn factor(&self, audience: &Audience) -> f32 {
+        let person =
+            if self.rules.is_for_the_baby(audience) { 1.0 } else { self.age(audience) * self.gender(audience) };
+        let unasked_pet = if audience.traits.has(Trait::Pet) && !self.has_asks { 0.6 } else { 1.0 };
+        person * unasked_pet * self.relationship(audience.traits) * self.occasion(audience)
+    }
+
+    fn age(&self, audience: &Audience) -> f32 {
+        let usual = audience.usual_ages;
+        let is_childish = usual.max_months < GROWN_MONTHS;
+        let Some(age) = self.rules.age.range() else {
+            // Most gifts are for grown-ups, so with no age a child's thing is the less likely fit.
+            return if !is_childish {
+                1.0
+            } else if self.has_asks {
+                0.92
+            } else {
+                0.7
+            };
+        };
+        if !age.overlaps(usual) {
+            let gap =
+                usual.min_months.saturating_sub(age.max_months).max(age.min_months.saturating_sub(usual.max_months));
+            // A year matters more to a young child.
+            let years_off = f32::from(gap) / f32::from(age.min_months.clamp(36, 240));
+            return 0.2 + 0.55 / (1.0 + 4.0 * years_off);
+        } else if age.min_months >= GROWN_MONTHS {
+            return if audience.traits.has(Trait::Children) { 0.7 } else { 1.0 };
+        }
+        // For a child, a thing made for that very age beats one that suits anybody.
+        let span =
+            f32::from(usual.max_months.min(AgeRange::years(0, 30).max_months) - usual.min_months.min(360)) / 12.0;
+        let sureness = if audience.age_source == AgeSource::Kind { 0.96 } else { 1.0 };
+        sureness * (1.0 - span * if self.has_asks { 0.004 } else { 0.011 })
+    }
+
+    fn gender(&self, audience: &Audience) -> f32 {
+        let leaning = [(Trait::Women, Gender::Female), (Trait::Men, Gender::Male)];
+        let leaning = leaning.into_iter().find(|(one, _)| audience.traits.has(*one)).map(|(_, gender)| gender);
+        match (audience.gender.or(leaning), self.rules.gender) {
+            (Some(made_for), Some(given)) if made_for != given => 0.25,
+            (Some(_), None) if !self.has_asks && !self.occasion_favours(audience.traits) => 0.88,
+            (None, Some(_)) => 0.97,
+            _ => 1.0,
+        }
+    }
+
+    fn occasion_favours(&self, traits: Traits) -> bool {
+        let levels = self.occasion.iter().flat_map(|id| &self.taxonomy.occasion(*id).traits);
+        levels.into_iter().any(|(one, level)| *level >= 2 && traits.has(*one))
+    }
+
+    fn relationship(&self, traits: Traits) -> f32 {
+        let when = |one: Trait, factor: f32| if traits.has(one) { factor } else { 1.0 };
+        let unless = |one: Trait, factor: f32| if traits.has(one) { 1.0 } else { factor };
+        let romance = Traits::of(&[Trait::Romantic]);
+        match self.rules.relationship {
+            Some(Relationship::Partner) => unless(Trait::Romantic, 0.97) * unless(Trait::Personal, 0.97),
+            Some(Relationship::Colleague) => {
+                when(Trait::Romantic, LAST)
+                    * when(Trait::Personal, 0.45)
+                    * when(Trait::Sentimental, 0.7)
+                    * unless(Trait::Office, if self.has_asks { 0.96 } else { 0.88 })
+            }
+            Some(Relationship::Parent | Relationship::Grandparent) => {
+                when(Trait::Romantic, LAST) * unless(Trait::Sentimental, 0.96)
+            }
+            Some(_) => when(Trait::Romantic, LAST),
+            None if self.occasion_favours(romance) => 1.0,
+            None => when(Trait::Romantic, if self.has_asks { 0.8 } else { 0.5 }),
+        }
+    }
+
+    fn occasion(&self, audience: &Audience) -> f32 {
+        let Some(id) = self.occasion else { return if audience.theme.is_some() { 0.8 } else { 1.0 } };
+        let occasion = self.taxonomy.occasion(id);
+        let is_akin =
+            |theme| theme == id || occasion.like == Some(theme) || self.taxonomy.occasion(theme).like == Some(id);
+        let unfitting = occasion.traits.iter().filter(|(one, level)| *level < 0 && audience.traits.has(*one));
+        let worst = unfitting.map(|(_, level)| UNFITTING[level.unsigned_abs() as usize - 1]).fold(1.0, f32::min);
+        worst * if audience.theme.is_none_or(is_akin) { 1.0 } else { 0.3 }
+    }
+}
