@@ -10,7 +10,8 @@ export function launchBrowser() {
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = candidates.find((path) => existsSync(path));
   if (!executablePath) throw new Error("chromium is not on PATH");
-  return chromium.launch({ executablePath });
+  // With the widget's frame in a process of its own, a click just after a scroll or a resize can miss.
+  return chromium.launch({ executablePath, args: ["--disable-site-isolation-trials"] });
 }
 
 /** A page that is closed with its test, and fails it on any uncaught error or CSP violation. */

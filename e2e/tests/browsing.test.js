@@ -70,7 +70,9 @@ describe("browsing a shop that takes no orders", () => {
   it("links to the chosen variant's page", async (t) => {
     const host = await open(t);
     await host.click("Coffee Lover's Hoodie");
+    assert.ok(await host.widget.locator(".why").isVisible());
     await host.widget.getByRole("radio", { name: "Blue" }).check();
+    assert.ok(await host.widget.locator(".why").isHidden(), "the reason was for another price");
     await host.inspect("detail-without-orders");
     await host.widget.getByRole("link", { name: "View in the shop" }).click();
     assert.equal((await host.nextLink()).href, `${SHOP_URL}/p/1072`);
@@ -107,16 +109,18 @@ describe("browsing a shop that takes no orders", () => {
     await host.inspect("similar");
 
     await host.click("Cheaper", POUR_OVER);
-    assertSent("similar_gifts", { giftId: "102", budget: { max: 50, currency: "USD" }, cheaper: true });
+    assertSent("similar_gifts", { giftId: "102", budget, cheaper: true });
+    await host.click("Include gifts from $14 1 gift");
+    assertSent("similar_gifts", { giftId: "102", budget: { ...budget, min: 14 }, cheaper: true });
     assert.deepEqual(await host.titles(), [MARKUP_TITLE]);
     await host.inspect("cheaper");
 
     await host.click("Not this", MARKUP_TITLE);
     assertSent("similar_gifts", { giftId: "102", cheaper: true, excludeIds: ["105", "104", "103"] });
 
-    for (const way of ["Undo", "Back", "Back", "Undo"]) await host.click(way);
+    for (const way of ["Undo", "Back", "Back", "Back", "Undo"]) await host.click(way);
     assert.deepEqual(await host.titles(), first);
-    assert.equal(host.calls.length, 4);
+    assert.equal(host.calls.length, 5);
   });
 
   it("keeps a child's life stage when asking for similar gifts", async (t) => {
@@ -124,6 +128,22 @@ describe("browsing a shop that takes no orders", () => {
     await host.click("More like this", "Dinosaur Figure Set");
     assert.deepEqual(host.lastCall.arguments.require, ["toddler"]);
     assert.deepEqual(await host.titles(), ["Wooden Dinosaur Puzzle"]);
+  });
+
+  it("keeps a child's life stage when looking beyond their interests", async (t) => {
+    const host = await open(t, { ...COFFEE, segments: ["fishing", "toddler"] });
+    await host.widget.getByRole("button", { name: "Look beyond these interests" }).click();
+    await host.idle();
+    assert.deepEqual((await host.titles()).sort(), ["Dinosaur Figure Set", "Wooden Dinosaur Puzzle"]);
+  });
+
+  it("leaves out a field whose relaxation has no value", async (t) => {
+    const host = await open(t, { ...COFFEE, segments: ["dinosaurs"], delivery: "digital" });
+    await host.inspect("empty-with-choices");
+    await host.widget.getByRole("button", { name: "Allow other kinds of delivery" }).click();
+    await host.idle();
+    assert.ok(!("delivery" in host.lastCall.arguments));
+    assert.ok((await host.titles()).includes("Dinosaur Figure Set"));
   });
 
   it("offers a higher budget when nothing fits", async (t) => {
@@ -134,10 +154,10 @@ describe("browsing a shop that takes no orders", () => {
     assert.ok((await host.titles()).includes(MARKUP_TITLE));
   });
 
-  it("offers dearer gifts when nothing is cheaper", async (t) => {
+  it("offers pricier gifts when nothing is cheaper", async (t) => {
     const host = await open(t, { ...COFFEE, require: ["coffee"] });
     await host.click("Cheaper", MARKUP_TITLE);
-    await host.widget.getByRole("button", { name: "Include dearer gifts too" }).click();
+    await host.widget.getByRole("button", { name: "Include pricier gifts too" }).click();
     await host.idle();
     assert.ok(!host.lastCall.arguments.cheaper);
     assert.notDeepEqual(await host.titles(), []);
@@ -223,7 +243,7 @@ describe("browsing a shop that takes no orders", () => {
     it(`writes "${summary}"`, async (t) => {
       const host = await open(t, { ...COFFEE, locale, budget, limit });
       assert.equal(await host.widget.locator("html").getAttribute("lang"), locale.slice(0, 2));
-      await host.widget.getByText(summary).waitFor();
+      await host.widget.locator("header").getByText(summary).waitFor();
       if (converted) await host.card(GRINDER).getByText(converted).waitFor();
       await host.inspect(`cards-${locale}-${limit}`);
     });

@@ -32,6 +32,7 @@ describe("the demo page", () => {
   it("turns a description into cards, and forwards their calls and links", async (t) => {
     const page = await newPage(t, browser, { viewport: { width: 1160, height: 800 } });
     await page.goto(server.url);
+    await screenshot(page, "demo-start");
     await page.getByLabel("Who is it for?").fill("My brother loves football and board games");
     await page.getByLabel("Budget").fill("50");
     let widget = await widgetAfter(page, () => page.getByRole("button", { name: "Find gifts" }).click());
@@ -39,15 +40,19 @@ describe("the demo page", () => {
     assert.equal(await widget.locator(".missing").count(), 0, "every sample gift has a picture");
     await screenshot(page, "demo");
 
+    const category = widget.getByRole("group", { name: "Narrow by category" }).getByRole("button").first();
+    const name = await category.textContent();
+    await category.click();
+    await widget.getByRole("heading", { name: `Gift ideas · ${name}` }).waitFor();
+    assert.ok((await page.locator("#call-log").textContent()).includes(`"require":["${name}"]`));
+
     await widget.getByRole("button", { name: "More like this" }).first().click();
     await widget.getByRole("heading", { name: /^More like/ }).waitFor();
 
-    // The sample shop has no site to visit, so the link is only recorded.
-    await page.evaluate(() => {
-      window.open = (url) => (window.opened = url);
-    });
     await widget.getByRole("link", { name: "Buy" }).first().click();
-    await page.waitForFunction(() => window.opened?.startsWith("http"));
+    await page.getByRole("dialog").getByText("https://shop.example.com/p/").waitFor();
+    await screenshot(page, "demo-link");
+    await page.getByRole("button", { name: "Close" }).click();
 
     await page.setViewportSize({ width: PHONE_WIDTH, height: 800 });
     await page.emulateMedia({ colorScheme: "dark" });

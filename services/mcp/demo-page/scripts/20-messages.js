@@ -12,6 +12,8 @@ const ENGLISH = {
   examples: "Try:",
   calls: "Tool calls behind this answer",
   results: "Gift ideas",
+  sampleLink: "This shop is made up, so there is no site to visit. A real shopper would now go to:",
+  close: "Close",
   failed: "The search failed. Is the demo still running?",
 };
 
@@ -30,6 +32,8 @@ const MESSAGES = {
     examples: "Спробуйте:",
     calls: "Виклики інструментів для цієї відповіді",
     results: "Ідеї подарунків",
+    sampleLink: "Цей магазин вигаданий, тож сайту в нього немає. Справжній покупець перейшов би сюди:",
+    close: "Закрити",
     failed: "Пошук не вдався. Чи демо ще працює?",
   },
   az: {
@@ -44,6 +48,8 @@ const MESSAGES = {
     examples: "Sınayın:",
     calls: "Bu cavab üçün alət çağırışları",
     results: "Hədiyyə ideyaları",
+    sampleLink: "Bu, nümunə mağazadır və saytı yoxdur. Əsl alıcı bu ünvana keçərdi:",
+    close: "Bağla",
     failed: "Axtarış alınmadı. Demo hələ işləyir?",
   },
 };

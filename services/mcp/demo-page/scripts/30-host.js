@@ -49,6 +49,16 @@ function currentTheme() {
   return darkScheme.matches ? "dark" : "light";
 }
 
+/** The sample shop's links lead nowhere, so they are shown instead. @param {URL} url */
+function visit(url) {
+  if (url.hostname.endsWith(".example.com")) {
+    byId("sample-link-url").textContent = url.href;
+    /** @type {HTMLDialogElement} */ (byId("sample-link")).showModal();
+  } else {
+    window.open(url, "_blank", "noopener,noreferrer");
+  }
+}
+
 /** @param {HostedWidget} widget @param {string} method @param {any} params */
 async function answerWidget(widget, method, params) {
   switch (method) {
@@ -63,7 +73,7 @@ async function answerWidget(widget, method, params) {
       return widget.callTool(params);
     case "ui/open-link":
       if (!/^https?:\/\//i.test(params.url)) return { isError: true };
-      window.open(params.url, "_blank", "noopener,noreferrer");
+      visit(new URL(params.url));
       return {};
     default:
       throw new Error(`${method} is not supported`);

@@ -47,13 +47,13 @@
  * @property {Record<string, string>} images Picture URLs by gift id.
  * @property {Language} language
  * @property {{name?: string, takesOrders: boolean}} shop
- * @property {string[]} [ageSegments] A minor's life stage, where the call had one in `segments`.
+ * @property {string[]} [ageSegments] A minor's life stage, where the call had one in `segments` or `require`.
  */
 
 /**
  * @typedef {object} Listing
  * @property {Item[]} items
- * @property {{advice?: string, relaxations?: Relaxation[]}} meta
+ * @property {{advice?: string, categories?: string[], relaxations?: Relaxation[]}} meta
  * @property {View} view
  */
 

@@ -28,7 +28,6 @@ function similarCall(view, giftId) {
 function cheaperCall(view, giftId) {
   const call = similarCall(view, giftId);
   call.arguments.cheaper = true;
-  delete call.arguments.budget?.min;
   return call;
 }
 
@@ -38,13 +37,20 @@ function excludingCall(view, giftId) {
   return { tool: view.tool, arguments: { ...view.arguments, excludeIds } };
 }
 
+/** @param {View} view @param {string} category @returns {Call} */
+function narrowedCall(view, category) {
+  const required = [...(view.arguments.require ?? []), category];
+  return { tool: view.tool, arguments: { ...view.arguments, require: required } };
+}
+
 /** @param {View} view @param {Relaxation} relaxation @returns {Call} */
 function relaxedCall(view, { field, value = null }) {
   const args = structuredClone(view.arguments);
   const [name, bound] = field.split(".");
   if (value !== null) args[name] = bound ? { ...args[name], [bound]: value } : value;
+  // A child stays a child, however wide the search.
+  else if (field === "segments" || field === "require") args[field] = view.ageSegments ?? [];
   else if (field === "budget.min") delete args.budget?.min;
-  else if (field === "segments") args.segments = [];
   // For `budget.max` this drops the whole budget, which is not valid without it.
   else delete args[name];
   return { tool: view.tool, arguments: args };

@@ -3,7 +3,7 @@
 /** @param {Listing} listing @param {(relaxation: Relaxation) => void} relax */
 function emptyAnswer({ meta, view }, relax) {
   const choices = (meta.relaxations ?? []).map((relaxation) => {
-    const label = relaxationLabel(relaxation, view.arguments);
+    const label = relaxationLabel(relaxation, view);
     const count = element("small", {}, plural(words.gifts, relaxation.candidates));
     return label && button({ class: "relaxation" }, () => relax(relaxation), label, " ", count);
   });
@@ -12,13 +12,14 @@ function emptyAnswer({ meta, view }, relax) {
     { class: "empty" },
     element("div", { class: "emblem" }, icon("gift")),
     element("h2", {}, words.nothingFound),
-    meta.advice && element("p", {}, meta.advice),
+    // The advice only puts the first choice into words.
+    !choices.some(Boolean) && meta.advice && element("p", {}, meta.advice),
     element("div", { class: "relaxations" }, ...choices),
   );
 }
 
-/** Gives nothing for a field from a newer server. @param {Relaxation} relaxation @param {Arguments} args */
-function relaxationLabel({ field, value }, args) {
+/** Gives nothing for a field from a newer server. @param {Relaxation} relaxation @param {View} view */
+function relaxationLabel({ field, value }, { arguments: args, ageSegments }) {
   /** @param {string} template */
   const withPrice = (template) =>
     args.budget && fill(template, { price: formatMoney(value, args.budget.currency) });
@@ -30,9 +31,9 @@ function relaxationLabel({ field, value }, args) {
     case "segments":
       return words.otherInterests;
     case "require":
-      return namingDropped(words.requireLess, args.require, value);
+      return namingDropped(words.requireLess, args.require, ageSegments);
     case "avoid":
-      return namingDropped(words.avoidLess, args.avoid, value);
+      return namingDropped(words.avoidLess, args.avoid);
     case "excludeIds":
       return words.restoreExcluded;
     case "delivery":
@@ -50,8 +51,8 @@ function relaxationLabel({ field, value }, args) {
   }
 }
 
-/** @param {string} label @param {string[] | undefined} before @param {string[] | null} after */
-function namingDropped(label, before, after) {
-  const dropped = (before ?? []).filter((value) => !after?.includes(value));
+/** @param {string} label @param {string[] | undefined} before @param {string[]} [kept] */
+function namingDropped(label, before, kept) {
+  const dropped = (before ?? []).filter((value) => !kept?.includes(value));
   return dropped.length ? `${label} (${dropped.join(", ").replaceAll("_", " ")})` : label;
 }

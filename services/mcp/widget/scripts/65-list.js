@@ -32,7 +32,16 @@ function listScreen(listing, title = listing.view.tool === "similar_gifts" ? wor
   );
   screen.append(element("ul", { class: "cards" }, ...cards));
   if (meta.advice) screen.append(element("p", { class: "advice" }, icon("idea"), meta.advice));
+  if (meta.categories?.length) screen.append(categoryChoices(meta.categories, view, title));
   return screen;
+}
+
+/** @param {string[]} categories @param {View} view @param {string} title */
+function categoryChoices(categories, view, title) {
+  const choices = categories.map((name) =>
+    button({ class: "secondary" }, () => followUp(narrowedCall(view, name), `${title} · ${name}`), name),
+  );
+  return element("div", { class: "categories", role: "group", "aria-label": words.categories }, ...choices);
 }
 
 /** @param {Listing} listing */

@@ -99,11 +99,12 @@ function orderScreen(order, gift, variant, url) {
     element("div", { class: "emblem" }, icon("check")),
     element("h1", { tabindex: "-1" }, words.orderReady),
     element("strong", {}, goods),
-    element("p", {}, fill(words.orderSummary, { id: order.id, total })),
+    element("p", {}, fill(words.orderTotal, { total })),
     // The link opens by itself, but a browser may block that as a pop-up.
     url
       ? button({ class: "primary large", role: "link" }, () => openLink(url), words.openCheckout, icon("out"))
       : element("p", {}, words.askShopToPay),
+    element("p", { class: "hint" }, fill(words.orderNumber, { id: order.id })),
   );
   return element("section", {}, noticeSlot(), receipt);
 }

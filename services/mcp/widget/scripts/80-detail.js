@@ -18,12 +18,15 @@ function detailScreen(gift, item, view) {
   let chosen = inStock.find(({ id }) => id === item.variantId) ?? inStock[0] ?? gift.variants[0];
 
   const price = element("div", { "aria-live": "polite" });
+  const why = element("p", { class: "why" }, icon("similar"), item.reason);
   /** @param {Variant} variant */
   const choose = (variant) => {
     chosen = variant;
     const costsTheSame = variant.price === item.price && variant.currency === item.currency;
     const budgetPrice = costsTheSame ? item.budgetPrice : undefined;
     price.replaceChildren(priceLine(variant, budgetPrice, view.arguments.budget));
+    // A reason may speak of the card's price, and would be false for another.
+    why.hidden = !costsTheSame;
   };
   choose(chosen);
 
@@ -42,9 +45,9 @@ function detailScreen(gift, item, view) {
     element("h1", { tabindex: "-1" }, gift.title),
     kindBadge(gift.kind),
     price,
-    element("p", { class: "why" }, icon("similar"), item.reason),
     gift.description && element("p", { class: "description" }, gift.description),
     picker,
+    why,
     purchase(),
     noticeSlot(),
   );
