@@ -64,7 +64,13 @@ pub(crate) fn taxonomy(shop: Option<&ShopTaxonomy>) -> Outcome<Taxonomy> {
         Ok(person)
     })?;
     each(&source.traits, |_, id, layers| {
-        let subject = Subject::Trait(names.one_trait(id, layers[0].0)? as u8);
+        let one = names.one_trait(id, layers[0].0)?;
+        for (origin, id) in layers.iter().flat_map(|(origin, table)| table.interests.iter().map(move |id| (origin, id)))
+        {
+            let interest = &mut interests[usize::from(names.interest(id, *origin)?.0)];
+            interest.traits = interest.traits.with(one);
+        }
+        let subject = Subject::Trait(one as u8);
         layers.iter().try_for_each(|(origin, table)| words.add_wordings(*origin, table.languages(), subject))
     })?;
     each(&source.grammar, |_, id, layers| {
@@ -218,6 +224,7 @@ fn interest(
         ages,
         occasions: Vec::new(),
         asks_for: Vec::new(),
+        traits: Traits::default(),
     };
     words.add(layers[0].0, Language::En, id, Meaning::InterestName(own))?;
     for (origin, table) in layers {

@@ -64,6 +64,7 @@ named_enum! {
         Children = "children", Baby = "baby", GrownUp = "grown_up", Women = "women", Men = "men",
         Romantic = "romantic", Personal = "personal", Office = "office", Sentimental = "sentimental",
         Pet = "pet", Gifty = "gifty", Chore = "chore", Credit = "credit",
+        Plaything = "plaything", Youthful = "youthful",
     }
 }
 
@@ -135,6 +136,8 @@ pub struct Interest {
     pub purpose: Names,
     /// The restricted kinds that it asks for.
     pub asks_for: Vec<KindId>,
+    /// What a product that clearly suits it is.
+    pub(crate) traits: Traits,
     pub(crate) ages: Option<AgeRange>,
     pub(crate) occasions: Vec<(OccasionId, i8)>,
 }

@@ -79,7 +79,7 @@ pub(crate) struct Wording {
 
 table!(InterestTable, per_language: Wording, { replace: bool, parent: Option<String>, related: Vec<String>, ages: Option<[u16; 2]> });
 table!(OccasionTable, per_language: Wording, { replace: bool, interests: Levels, traits: Levels, themed: Option<bool>, like: Option<String> });
-table!(TraitTable, per_language: Wording, { replace: bool });
+table!(TraitTable, per_language: Wording, { replace: bool, interests: Vec<String> });
 table!(KindTable, per_language: String, {
     replace: bool,
     gift: Option<u8>,

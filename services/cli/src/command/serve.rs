@@ -51,7 +51,7 @@ fn start_empty(directory: &IndexDirectory, config: &Config) -> Result<()> {
     let (rates, shop_taxonomy) = (Rates::load(currency, &config.rate_sources())?, config.shop_taxonomy()?);
     let writer = directory.lock()?;
     if directory.current()?.is_none() {
-        let recipe = Recipe { as_of: jiff::Timestamp::UNIX_EPOCH, feeds: Vec::new(), rates, shop_taxonomy };
+        let recipe = Recipe { shop_taxonomy, ..Recipe::new(jiff::Timestamp::UNIX_EPOCH, rates) };
         writer.begin(recipe)?.publish(true, &Silent)?;
         tracing::warn!("there was no index, so the catalog starts empty");
     }

@@ -26,6 +26,13 @@ pub struct Recipe {
     pub shop_taxonomy: Option<ShopTaxonomy>,
 }
 
+impl Recipe {
+    /// With no feeds and the built-in taxonomy.
+    pub fn new(as_of: Timestamp, rates: Rates) -> Self {
+        Self { as_of, feeds: Vec::new(), rates, shop_taxonomy: None }
+    }
+}
+
 /// A stored format: a field may be added, with a default, but never renamed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {

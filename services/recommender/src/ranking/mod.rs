@@ -48,7 +48,13 @@ pub(crate) fn shown_score(score: f32) -> f64 {
 impl Plan<'_> {
     fn tact<'a>(&'a self, rules: &'a Rules) -> Tact<'a> {
         let has_asks = !self.wishes.asks.is_empty();
-        Tact { taxonomy: self.shop.snapshot.taxonomy(), rules, occasion: self.occasion, has_asks }
+        Tact {
+            taxonomy: self.shop.snapshot.taxonomy(),
+            rules,
+            occasion: self.occasion,
+            language: self.language,
+            has_asks,
+        }
     }
 
     fn occasion_factor(&self) -> Option<(OccasionId, f32)> {

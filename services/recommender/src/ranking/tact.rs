@@ -1,6 +1,6 @@
 //! How well a product that the rules allow suits the person and the occasion: a factor above 0 and up to 1.
 
-use giftgenius_catalog::{AgeRange, Gender};
+use giftgenius_catalog::{AgeRange, Gender, Language};
 use giftgenius_taxonomy::{AgeSource, Audience, OccasionId, Relationship, Taxonomy, Trait, Traits};
 
 use super::rules::Rules;
@@ -9,12 +9,34 @@ use super::rules::Rules;
 const LAST: f32 = 0.05;
 /// Factors for an occasion's levels -1, -2 and -3.
 const UNFITTING: [f32; 3] = [0.8, 0.45, LAST];
-const GROWN_MONTHS: u16 = 16 * 12;
+const GROWN_MONTHS: u16 = 18 * 12;
+const YOUNG_UNTIL_MONTHS: u16 = 30 * 12;
+/// How much of a guess about a child's taste still counts once their interests are known.
+const BESIDE_ASKS: f32 = 0.4;
+/// For a product that the shopper cannot read, in a shop that may have others.
+const FOREIGN_TEXT: f32 = 0.9;
+
+/// How well a thing whose usual ages include a child's suits that child.
+fn childs_fit(age: AgeRange, audience: &Audience) -> f32 {
+    let (usual, traits) = (audience.usual_ages, audience.traits);
+    let years = |months: u16| f32::from(months.min(YOUNG_UNTIL_MONTHS)) / 12.0;
+    let (child, from, to) =
+        (years(age.min_months.midpoint(age.max_months)), years(usual.min_months), years(usual.max_months));
+    // A thing made for that very age beats one that suits anybody, and one that the child has nearly outgrown.
+    let breadth = 1.0 - 0.008 * (to - from);
+    let outgrown =
+        if traits.has(Trait::Children) { ((child - from) / (to - from).max(2.0) - 0.55).max(0.0) } else { 0.0 };
+    // The child's own delight beats the parents' equipment.
+    let delights = (child < 13.0 && traits.has(Trait::Plaything)) || (child >= 10.0 && traits.has(Trait::Youthful));
+    let sureness = if audience.age_source == AgeSource::Kind { 0.96 } else { 1.0 };
+    breadth * (1.0 - 0.8 * outgrown.min(0.5)) * sureness * if delights { 1.0 } else { 0.76 }
+}
 
 pub(crate) struct Tact<'a> {
     pub(crate) taxonomy: &'a Taxonomy,
     pub(crate) rules: &'a Rules<'a>,
     pub(crate) occasion: Option<OccasionId>,
+    pub(crate) language: Language,
     /// Interests or words were asked for, which say more about the person than any guess.
     pub(crate) has_asks: bool,
 }
@@ -24,12 +46,13 @@ impl Tact<'_> {
         let person =
             if self.rules.is_for_the_baby(audience) { 1.0 } else { self.age(audience) * self.gender(audience) };
         let unasked_pet = if audience.traits.has(Trait::Pet) && !self.has_asks { 0.6 } else { 1.0 };
-        person * unasked_pet * self.relationship(audience.traits) * self.occasion(audience)
+        let language = if audience.readable_in[self.language as usize] { 1.0 } else { FOREIGN_TEXT };
+        person * unasked_pet * language * self.relationship(audience.traits) * self.occasion(audience)
     }
 
     fn age(&self, audience: &Audience) -> f32 {
         let usual = audience.usual_ages;
-        let is_childish = usual.max_months < GROWN_MONTHS;
+        let is_childish = usual.max_months < 16 * 12;
         let Some(age) = self.rules.age.range() else {
             // Most gifts are for grown-ups, so with no age a child's thing is the less likely fit.
             return if !is_childish {
@@ -49,11 +72,8 @@ impl Tact<'_> {
         } else if age.min_months >= GROWN_MONTHS {
             return if audience.traits.has(Trait::Children) { 0.7 } else { 1.0 };
         }
-        // For a child, a thing made for that very age beats one that suits anybody.
-        let span =
-            f32::from(usual.max_months.min(AgeRange::years(0, 30).max_months) - usual.min_months.min(360)) / 12.0;
-        let sureness = if audience.age_source == AgeSource::Kind { 0.96 } else { 1.0 };
-        sureness * (1.0 - span * if self.has_asks { 0.004 } else { 0.011 })
+        let fit = childs_fit(age, audience);
+        if self.has_asks { 1.0 - (1.0 - fit) * BESIDE_ASKS } else { fit }
     }
 
     fn gender(&self, audience: &Audience) -> f32 {

@@ -10,6 +10,8 @@ use crate::ranking::{Ask, Plan};
 
 /// From this fit on, a gift is said to suit the occasion.
 const FITS_OCCASION: u8 = 14;
+/// The price stands beside the reason anyway, so few reasons of a list speak of it.
+const PRICE_DETAILS: usize = 2;
 const CHILD_MONTHS: u16 = 14 * 12;
 
 /// The most telling first.
@@ -36,6 +38,13 @@ impl Detail {
         Self::UsualAge,
         Self::Price,
     ];
+}
+
+/// Whether a text has all these words already, in any form, as "for a board game fan" has "a board game".
+fn repeats(text: &str, words: &str) -> bool {
+    let text = text.to_lowercase();
+    let root = |word: &'_ str| clip(word, word.chars().count().saturating_sub(2).max(2)).to_lowercase();
+    words.split_whitespace().filter(|word| word.chars().nth(2).is_some()).all(|word| text.contains(&root(word)))
 }
 
 /// Writes the reasons of one list, so that they do not read alike.
@@ -83,11 +92,12 @@ impl<'a> Reasons<'a> {
         let subject = Subject { gift, tags, interest, other_ask, lead_names_occasion, price };
         let lead = self.lead(&subject, ask);
         let mut details = Detail::ALL;
-        // Each use of a detail puts it behind the next three.
+        // Each use of a detail puts it behind the next two.
         details.sort_by_key(|detail| {
-            *detail as usize + 3 * self.uses[*detail as usize] * usize::from(*detail != Detail::OtherAsk)
+            *detail as usize + 2 * self.uses[*detail as usize] * usize::from(*detail != Detail::OtherAsk)
         });
-        let Some((used, detail)) = details.into_iter().find_map(|one| Some((one, self.detail(one, &subject)?))) else {
+        let Some((used, detail)) = details.into_iter().find_map(|one| Some((one, self.detail(one, &subject, &lead)?)))
+        else {
             return self.speaker.sentence(&lead);
         };
         self.uses[used as usize] += 1;
@@ -106,8 +116,10 @@ impl<'a> Reasons<'a> {
     fn lead(&mut self, subject: &Subject, ask: Option<&Ask>) -> String {
         let (speaker, tags) = (self.speaker, subject.tags);
         let kind = tags.kind.filter(|_| tags.kind_is_certain).map(|id| self.taxonomy.kind(id));
-        let kind = kind.filter(|kind| !kind.vague).map(|kind| ("kind", kind.name.get(speaker.language).into()));
         let purpose = subject.interest.map(|id| self.purpose(id));
+        let kind = kind.filter(|kind| !kind.vague).map(|kind| kind.name.get(speaker.language));
+        let kind =
+            kind.filter(|kind| purpose.is_none_or(|purpose| !repeats(purpose, kind))).map(|kind| ("kind", kind.into()));
         let purpose = purpose.or_else(|| self.fitting_occasion(tags).filter(|_| subject.lead_names_occasion));
         let words = |words: &str| ("words", speaker.quoted([clip(words, 60)]).into());
         let is_sources_kind = self.plan.source.as_ref().is_some_and(|source| source.entry.tags.kind == tags.kind);
@@ -129,7 +141,7 @@ impl<'a> Reasons<'a> {
         speaker.say("lead-related", [("asked", asked.into()), ("lead", lead.into())])
     }
 
-    fn detail(&self, detail: Detail, subject: &Subject) -> Option<String> {
+    fn detail(&self, detail: Detail, subject: &Subject, lead: &str) -> Option<String> {
         let (speaker, filters, audience) = (self.speaker, &self.plan.filters, &subject.tags.audience);
         let turn = |turns: usize| ("turn", (self.uses[detail as usize] % turns).into());
         let is_for_child = || self.plan.rules().age.range().filter(|age| age.min_months < CHILD_MONTHS);
@@ -158,9 +170,7 @@ impl<'a> Reasons<'a> {
             ),
             Detail::Evidence => {
                 let words = &subject.tags.affinity(subject.interest?)?.words;
-                // Quoting the interest's own name back would say nothing.
-                let name = self.taxonomy.interest(subject.interest?).name.get(speaker.language);
-                let telling = words.iter().map(String::as_str).filter(|words| !words.eq_ignore_ascii_case(name));
+                let telling = words.iter().map(String::as_str).filter(|words| !repeats(lead, words));
                 let words = Some(speaker.quoted(telling.take(2))).filter(|words| !words.is_empty())?;
                 Some(speaker.say("detail-evidence", [turn(3), ("words", words.into())]))
             }
@@ -180,7 +190,9 @@ impl<'a> Reasons<'a> {
             Detail::UsualAge if audience.traits.has(Trait::Children) => is_for_child()
                 .filter(|age| age.overlaps(audience.usual_ages))
                 .map(|_| speaker.say("detail-usual-age", [])),
-            Detail::Price => self.price_detail(subject.price),
+            Detail::Price if self.uses[detail as usize] < PRICE_DETAILS || self.plan.cheaper => {
+                self.price_detail(subject.price)
+            }
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! Decides whom a gift is for: its traits and its ages.
 
-use giftgenius_catalog::{AgeRange, Gift};
+use giftgenius_catalog::{AgeRange, Gift, Language};
 
 use super::evidence::{Standing, standing};
 use super::head::Head;
@@ -11,6 +11,7 @@ use crate::{Kind, OccasionId, Taxonomy, Trait, Traits};
 
 /// Evidence that gives a trait: a sure phrase anywhere early, or a likely one in the title or category.
 const HAS_TRAIT: f32 = 0.41;
+const CLEAR_AFFINITY: u8 = 16;
 const GROWN_UPS: AgeRange = AgeRange::years(14, AgeRange::MAX_YEARS);
 const CHILDREN: AgeRange = AgeRange::years(3, 12);
 const BABIES: AgeRange = AgeRange::years(0, 1);
@@ -169,11 +170,10 @@ pub(crate) fn judge(
             .iter()
             .fold(traits, |traits, (one, has)| if *has { traits.with(*one) } else { traits.minus(Traits::of(&[*one])) })
     };
-    let mut traits = pinned(traits(gift, passages, head, totals, taxonomy));
-    let is_plaything = traits.has(Trait::Children)
-        || interests
-            .iter()
-            .any(|affinity| matches!(taxonomy.interest(affinity.interest).id.as_str(), "toys" | "games"));
+    let clear = interests.iter().filter(|affinity| affinity.strength >= CLEAR_AFFINITY);
+    let of_interests = clear.map(|affinity| taxonomy.interest(affinity.interest).traits);
+    let mut traits = pinned(of_interests.fold(traits(gift, passages, head, totals, taxonomy), Traits::union));
+    let is_plaything = traits.has(Trait::Children) || traits.has(Trait::Plaything);
     let in_text = || ages::stated(passages, is_plaything).map(|ages| (ages, AgeSource::Text));
     let stated = pin.ages.or(gift.ages).map(|ages| (ages, AgeSource::Feed)).or_else(in_text);
     if let Some((ages, _)) = stated {
@@ -213,5 +213,6 @@ pub(crate) fn judge(
         traits,
         restricted_kind,
         theme: theme(passages, taxonomy),
+        readable_in: Language::SPOKEN.map(|language| passages.iter().any(|passage| passage.is_title_in(language))),
     }
 }

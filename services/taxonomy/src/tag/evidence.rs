@@ -117,19 +117,20 @@ impl<'a> Ledger<'a> {
         self.0.chunk_by(|one, other| one.subject == other.subject).map(total).collect()
     }
 
-    /// Words worth quoting in a reason: firm evidence that the title does not show already.
+    /// Words worth quoting in a reason. Firm evidence that the title does not show comes first.
     pub(crate) fn best_words(&self, subject: Subject) -> Vec<String> {
         let entries = &self.0[self.0.partition_point(|entry| entry.subject < subject)..];
         let entries = &entries[..entries.iter().take(12).take_while(|entry| entry.subject == subject).count()];
         let is_new = |place: usize| !entries[..place].iter().any(|earlier| earlier.phrase == entries[place].phrase);
         let quotable = entries.iter().enumerate().filter(|(place, entry)| {
-            entry.field == Field::Description
-                && !entry.is_hint
+            matches!(entry.field, Field::Description | Field::Tags | Field::Title | Field::Brand)
                 && entry.weight > 0.0
                 && entry.words.len() <= 60
                 && is_new(*place)
         });
-        quotable.take(QUOTED_WORDS).map(|(_, entry)| entry.words.to_owned()).collect()
+        let mut quotable: Vec<&Entry> = quotable.map(|(_, entry)| entry).collect();
+        quotable.sort_by_key(|entry| (entry.is_hint, entry.field != Field::Description));
+        quotable.into_iter().take(QUOTED_WORDS).map(|entry| entry.words.to_lowercase()).collect()
     }
 
     pub(crate) fn clues(&self, taxonomy: &Taxonomy) -> Vec<Clue> {

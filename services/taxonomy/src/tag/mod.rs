@@ -38,7 +38,7 @@ pub struct Affinity {
     pub interest: InterestId,
     /// From 1 to [`Tags::FULL`].
     pub strength: u8,
-    /// The best of the product's own words for it, outside its title.
+    /// The best of the product's own words for it, those outside its title first.
     pub words: Vec<String>,
 }
 
@@ -66,6 +66,8 @@ pub struct Audience {
     pub restricted_kind: Option<KindId>,
     /// The one occasion that it is made for.
     pub theme: Option<OccasionId>,
+    /// Whether it has a title in English, in Ukrainian or Russian, and in Azerbaijani.
+    pub readable_in: [bool; 3],
 }
 
 /// What is known about a gift.

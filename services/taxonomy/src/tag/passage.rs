@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use crate::lexicon::{Hit, WordIds};
 use crate::model::{Grammar, Meaning};
 use crate::request::search_stems;
-use crate::text::Tokens;
 use crate::text::language::{Languages, Latin};
+use crate::text::{Tokens, is_cyrillic};
 use crate::{Tags, Taxonomy};
 
 /// Further on, a description is mostly shipping terms and the shop's other goods.
@@ -41,6 +41,15 @@ pub(crate) struct Passage<'a> {
 impl<'a> Passage<'a> {
     pub(crate) fn quote<T>(&self, hit: &Hit<T>) -> &'a str {
         &self.text[self.tokens.span(hit.places())]
+    }
+
+    pub(crate) fn is_title_in(&self, language: Language) -> bool {
+        let own = || match self.languages.latin {
+            _ if self.tokens.words().any(is_cyrillic) => Language::Uk,
+            Latin::Azerbaijani => Language::Az,
+            Latin::English | Latin::Unsure => Language::En,
+        };
+        self.field == Field::Title && own() == language
     }
 
     pub(crate) fn grammar(&self, grammar: Grammar) -> impl Iterator<Item = &Hit<Meaning>> {
