@@ -1,1 +1,45 @@
+//! What the benchmarks share: a catalog generator, seeded requests, and ways to load and measure a server.
 
+pub mod catalog;
+pub mod measure;
+pub mod server;
+pub mod workload;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use giftgenius_catalog::{Curation, Currency, FeedOptions, Import, Rates, Silent};
+use giftgenius_index::{IndexDirectory, LiveIndex, Recipe, Role, Snapshot};
+
+/// The size of a criterion benchmark's catalog: `PRODUCTS` in the environment, or else `default`.
+pub fn products_or(default: u64) -> u64 {
+    std::env::var("PRODUCTS").ok().and_then(|count| count.parse().ok()).unwrap_or(default)
+}
+
+/// Does what `giftgenius reindex` does.
+pub fn reindex(feed: &Path, index: &Path) -> Result<()> {
+    let writer = IndexDirectory::new(index).lock()?;
+    let feeds = [feed.to_string_lossy().into_owned()];
+    let import = Import::read(&feeds, &FeedOptions::default(), writer.scratch(), &Silent)?;
+    let rates = Rates::only(Currency::USD);
+    let mut build = writer.begin(Recipe::new(import.as_of(), rates.clone()))?;
+    import.gifts(&Curation::default(), &rates, &Silent, |gifts| build.add(gifts))?;
+    Ok(build.publish(true, &Silent).map(drop)?)
+}
+
+/// An index of a generated catalog. It takes a while to make, so it is kept in `folder` for the next run.
+pub fn generated_index(folder: &Path, products: u64) -> Result<PathBuf> {
+    let (feed, index) = (folder.join(format!("feed-{products}.csv")), folder.join(format!("index-{products}")));
+    if IndexDirectory::new(&index).current()?.is_none() {
+        std::fs::create_dir_all(folder)?;
+        catalog::write(products, catalog::SEED, catalog::Format::Csv, std::fs::File::create(&feed)?)?;
+        reindex(&feed, &index)?;
+        std::fs::remove_file(feed)?;
+    }
+    Ok(index)
+}
+
+pub fn open(index: &Path) -> Result<Arc<Snapshot>> {
+    Ok(LiveIndex::open(IndexDirectory::new(index), Role::Follower)?.snapshot())
+}
