@@ -1,0 +1,10 @@
+//! The index through its public API, on real files.
+
+mod catalogs;
+mod damage;
+mod generations;
+mod journal;
+mod live;
+mod plain;
+mod search;
+mod support;
