@@ -2,6 +2,7 @@
 
 mod catalogs;
 mod damage;
+mod format_1;
 mod generations;
 mod journal;
 mod live;
