@@ -59,6 +59,15 @@ fn the_filter_that_is_in_the_way_is_named() {
 }
 
 #[test]
+fn a_dropped_requirement_no_longer_asks_for_restricted_goods() {
+    let requiring = |segments: &[&str], require: &[&str]| {
+        filtered(segments, Filters { require: strings(require), ..Filters::default() })
+    };
+    let found = |request: RecommendRequest| Some((None, EXAMPLES.recommend(&request).total_candidates));
+    assert_eq!(relaxed(&requiring(&["camping"], &["knives", "chess"]), "require"), found(requiring(&["camping"], &[])));
+}
+
+#[test]
 fn the_recipient_is_never_relaxed() {
     let answer = EXAMPLES.recommend(&for_person(&["whiskey"], aged(1)));
     let fields: Vec<&str> = answer.relaxations.iter().map(|relaxation| relaxation.field).collect();
