@@ -1,0 +1,85 @@
+//! When a request means an order that was made already.
+
+use std::collections::HashSet;
+
+use giftgenius_orders::{Attempt, OrderError, Status};
+use jiff::{SignedDuration, Timestamp};
+use tokio::task::JoinSet;
+
+use crate::support::{Database, EMAIL, MESSAGE, all_orders, dollars, keyed, place, two_mugs};
+
+#[tokio::test]
+async fn an_order_and_its_key_outlast_a_restart() {
+    let database = Database::empty();
+    let book = database.open().await;
+    assert!(book.repeated(&keyed("a")).await.unwrap().is_none());
+    let order = place(&book, &keyed("a")).await;
+    assert_eq!((order.status, order.total), (Status::AwaitingPayment, dollars("24.20")));
+    assert_eq!((order.delivery_email.as_deref(), order.message.as_deref()), (Some(EMAIL), Some(MESSAGE)));
+    assert_eq!((order.lines[0].quantity, order.lines[0].unit_price), (2, dollars("12.10")));
+    drop(book);
+
+    let book = database.open().await;
+    assert!(book.get(&order.id).await.unwrap() == order);
+    assert!(book.repeated(&keyed("a")).await.unwrap().as_ref() == Some(&order));
+    assert!(place(&book, &keyed("a")).await == order);
+    assert_eq!(all_orders(&book).await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_key_that_was_used_for_other_arguments_is_refused() {
+    let database = Database::empty();
+    let book = database.open().await;
+    place(&book, &keyed("a")).await;
+    let other = Attempt::new("shopper", Some("a"), "three mugs");
+    assert!(matches!(book.repeated(&other).await, Err(OrderError::KeyReused)));
+    assert!(matches!(book.create(&other, two_mugs()).await, Err(OrderError::KeyReused)));
+    assert_eq!(all_orders(&book).await.len(), 1);
+}
+
+#[tokio::test]
+async fn another_caller_key_or_keyless_request_makes_another_order() {
+    let database = Database::empty();
+    let book = database.open().await;
+    let attempts = [
+        keyed("a"),
+        keyed("b"),
+        keyed("two mugs"),
+        Attempt::new("another shopper", Some("a"), "two mugs"),
+        Attempt::new("shopper", None, "two mugs"),
+        Attempt::new("shopper", None, "three mugs"),
+        Attempt::new("another shopper", None, "two mugs"),
+    ];
+    for attempt in &attempts {
+        place(&book, attempt).await;
+    }
+    assert_eq!(all_orders(&book).await.len(), attempts.len());
+}
+
+#[tokio::test]
+async fn the_same_arguments_mean_the_same_order_for_ten_minutes_and_a_key_for_ever() {
+    let database = Database::empty();
+    let book = database.open().await;
+    let keyless = Attempt::new("shopper", None, "two mugs");
+    let (first, with_key) = (place(&book, &keyless).await, place(&book, &keyed("a")).await);
+
+    book.tidy(first.created_at + SignedDuration::from_mins(9)).await.unwrap();
+    assert_eq!(place(&book, &keyless).await.id, first.id);
+    book.tidy(first.created_at + SignedDuration::from_mins(11)).await.unwrap();
+    assert_ne!(place(&book, &keyless).await.id, first.id);
+
+    book.tidy(Timestamp::now() + SignedDuration::from_hours(100_000)).await.unwrap();
+    assert_eq!(place(&book, &keyed("a")).await.id, with_key.id);
+}
+
+#[tokio::test]
+async fn requests_that_race_make_one_order() {
+    let database = Database::empty();
+    let books = [database.open().await, database.open().await];
+    let mut requests = JoinSet::new();
+    for book in books.iter().cycle().take(8).cloned() {
+        requests.spawn(async move { place(&book, &keyed("a")).await.id });
+    }
+    let ids: HashSet<String> = requests.join_all().await.into_iter().collect();
+    assert_eq!((ids.len(), all_orders(&books[0]).await.len()), (1, 1));
+}

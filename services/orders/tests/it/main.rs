@@ -1,0 +1,8 @@
+//! The order book through its public API, on SQLite files.
+
+mod checkout;
+mod format_1;
+mod idempotency;
+mod retention;
+mod status;
+mod support;
