@@ -3,7 +3,7 @@
 use giftgenius_proto::ErrorCode;
 use giftgenius_recommender::{Answer, Filters, SimilarRequest};
 
-use crate::support::{EXAMPLES, SAMPLE, aged, budget, ids};
+use crate::support::{EXAMPLES, SAMPLE, aged, budget, decimal, ids};
 
 fn like(id: &str) -> SimilarRequest {
     SimilarRequest { gift_id: id.into(), limit: Some(50), ..SimilarRequest::default() }
@@ -39,7 +39,7 @@ fn a_sold_out_gift_has_alternatives() {
 fn cheaper_means_below_the_sources_lowest_price() {
     let answer = similar(&SimilarRequest { cheaper: true, ..like("moka") });
     assert!(ids(&answer).contains(&"beans"));
-    assert!(answer.items.iter().all(|item| item.price.amount < 25.into()), "{:?}", ids(&answer));
+    assert!(answer.items.iter().all(|item| item.price.amount < decimal("25")), "{:?}", ids(&answer));
 
     let none = similar(&SimilarRequest { cheaper: true, ..like("beans") });
     assert!(none.items.is_empty());

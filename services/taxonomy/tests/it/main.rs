@@ -1,0 +1,9 @@
+//! The taxonomy through its public API.
+
+mod ages;
+mod any_text;
+mod lint;
+mod products;
+mod profiles;
+mod shop_file;
+mod support;
