@@ -1,0 +1,207 @@
+//! An index in S3, with one owner and several replicas.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use giftgenius_proto::{ErrorCode, v1};
+
+use crate::orders::assert_a_hundred_make_one;
+use crate::support::grpc::{amount, gift, new_stock, order_of, refusal, request};
+use crate::support::{
+    Client, Process, Proxy, Receiver, Run, Server, Shop, assert_mentions, assert_omits, eventually, uniform_catalog,
+};
+
+const LAG: &str = "giftgenius_replica_lag_seconds";
+
+fn variable(name: &str) -> String {
+    std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; see .ci/services"))
+}
+
+/// Not seeded, since the services outlive a run of the tests.
+fn unique_name() -> String {
+    format!("test-{:016x}", rand::random::<u64>())
+}
+
+/// A shop whose index has a prefix of its own in the bucket.
+struct Fleet {
+    shop: Shop,
+    index: String,
+}
+
+impl Fleet {
+    fn new(settings: &str) -> Self {
+        // Without these, the S3 client would look for a real cloud and its credentials.
+        for name in ["AWS_ENDPOINT", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"] {
+            variable(name);
+        }
+        Self { shop: Shop::new(settings), index: format!("{}/{}", variable("GIFTGENIUS_TEST_S3"), unique_name()) }
+    }
+
+    fn indexed(settings: &str) -> Self {
+        let fleet = Self::new(settings);
+        fleet.command("reindex catalog.csv").succeeds();
+        fleet
+    }
+
+    /// Each process starts with an empty disk, as on a machine of its own.
+    fn on_new_machine(&self, mut command: Command) -> Command {
+        command.arg("--index").arg(&self.index).env("GIFTGENIUS_STORAGE_CACHE", self.shop.path(&unique_name()));
+        command
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        self.on_new_machine(self.shop.command(arguments))
+    }
+
+    fn owner(&self) -> Command {
+        self.on_new_machine(self.shop.serve_command())
+    }
+
+    fn replica(&self) -> Command {
+        let mut command = self.owner();
+        command.arg("--replica");
+        command
+    }
+}
+
+fn answer(client: &Client) -> v1::RecommendGiftsResponse {
+    client.recommend_gifts(request(&["coffee", "chess", "yoga"], 100)).unwrap()
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn replicas_answer_alike_follow_updates_and_refuse_their_own() {
+    let fleet = Fleet::indexed("");
+    let servers = [fleet.owner().serving(), fleet.replica().serving(), fleet.replica().serving()];
+    let [owner, replicas @ ..] = servers.each_ref().map(Server::client);
+    for replica in &replicas {
+        assert_eq!(answer(replica), answer(&owner));
+        assert_eq!(replica.update(new_stock("press", 0)).unwrap_err().code(), tonic::Code::FailedPrecondition);
+    }
+
+    owner.update(new_stock("grinder", 0)).unwrap();
+    let acknowledged = Instant::now();
+    eventually("the replicas follow", || replicas.iter().all(|one| one.gifts_for("coffee", 100) == ["press"]));
+    assert!(acknowledged.elapsed() < Duration::from_secs(5), "following took {:?}", acknowledged.elapsed());
+    assert_eq!(answer(&replicas[0]), answer(&replicas[1]));
+
+    let newcomer = fleet.replica().serving();
+    assert_eq!(answer(&newcomer.client()), answer(&replicas[0]));
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn a_replica_follows_a_new_generation_and_a_rollback() {
+    let fleet = Fleet::indexed("");
+    let replica = fleet.replica().serving();
+    let client = replica.client();
+    fleet.shop.write("next.csv", uniform_catalog(8, 20));
+    assert_eq!(fleet.command("reindex next.csv").json()["generation"], 2);
+    eventually("the new generation is served", || client.price_of("gift-0") == Some(20.0));
+
+    assert_eq!(fleet.command("rollback").json()["generation"], 1);
+    eventually("the first generation is served", || client.price_of("chess") == Some(45.0));
+    let listing = fleet.command("generations").json();
+    let generations = listing["generations"].as_array().unwrap();
+    let kept: Vec<_> = generations.iter().map(|one| (one["products"].as_u64(), one["current"] == true)).collect();
+    assert_eq!(kept, [(Some(7), true), (Some(8), false)]);
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn replicas_serve_through_a_storage_outage_and_catch_up() {
+    let fleet = Fleet::indexed("");
+    let (owner, proxy) = (fleet.owner().serving(), Proxy::to(&variable("AWS_ENDPOINT")));
+    let replicas = [(); 2].map(|()| fleet.replica().env("AWS_ENDPOINT", &proxy.url).serving());
+    let before = answer(&owner.client());
+
+    proxy.cut();
+    owner.client().upsert(gift("clock", "Chess Clock", 25)).unwrap();
+    for replica in &replicas {
+        let (client, operations) = (replica.client(), replica.operations());
+        eventually("the replica reports its lag", || {
+            assert_eq!(answer(&client), before);
+            operations.metric(LAG) >= 4.0
+        });
+        assert_eq!(operations.status_of("/readyz"), 200);
+    }
+
+    proxy.lead_to(&variable("AWS_ENDPOINT"));
+    for replica in &replicas {
+        let (client, operations) = (replica.client(), replica.operations());
+        eventually("the replica catches up", || client.price_of("clock") == Some(25.0) && operations.metric(LAG) < 4.0);
+    }
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn an_update_is_acknowledged_only_once_it_is_in_the_bucket() {
+    let fleet = Fleet::indexed("");
+    let proxy = Proxy::to(&variable("AWS_ENDPOINT"));
+    let owner = fleet.owner().env("AWS_ENDPOINT", &proxy.url).serving();
+    let client = owner.client();
+    client.upsert(gift("stored", "Stunt Kite", 35)).unwrap();
+    proxy.cut();
+    assert_eq!(refusal(client.upsert(gift("unstored", "Box Kite", 15))).code, ErrorCode::ServiceUnavailable);
+    assert_eq!(client.price_of("unstored"), None);
+    drop(owner);
+
+    let successor = fleet.owner().serving();
+    let client = successor.client();
+    assert_eq!((client.price_of("stored"), client.price_of("unstored")), (Some(35.0), None));
+    eventually("the new owner takes updates", || client.update(new_stock("stored", 1)).is_ok());
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn two_reindex_runs_at_once_leave_one_whole_generation_current() {
+    let fleet = Fleet::indexed("");
+    // Each feed has as many products as they cost dollars.
+    let runs = [20u32, 30].map(|size| {
+        fleet.shop.write(&format!("{size}.csv"), uniform_catalog(size as usize, size));
+        (i64::from(size), Process::start(&mut fleet.command(&format!("reindex {size}.csv"))))
+    });
+    let mut published = Vec::new();
+    for (size, mut run) in runs {
+        if run.finish().success() {
+            published.push(size);
+        } else {
+            assert_mentions(&run.log(), &["another reindex"]);
+        }
+    }
+
+    let replica = fleet.replica().serving();
+    let (size, items) = (replica.client().shop().product_count, answer(&replica.client()).items);
+    assert!(published.contains(&size), "{size} products are served, and {published:?} were published");
+    assert!(!items.is_empty() && items.iter().all(|item| amount(&item.price) == size as f64), "{items:?}");
+    assert_omits(&replica.process.log(), &["damaged", "rebuilding"]);
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn wrong_credentials_and_a_missing_bucket_are_named_without_a_secret() {
+    let (fleet, wrong_secret) = (Fleet::new(""), "a-secret-that-is-wrong");
+    for arguments in ["reindex catalog.csv", "generations"] {
+        let message = fleet.command(arguments).env("AWS_SECRET_ACCESS_KEY", wrong_secret).fails();
+        assert_mentions(&message, &["credentials"]);
+        assert_omits(&message, &[wrong_secret, "Signature="]);
+    }
+
+    let name = unique_name();
+    // A command that only reads, since some stores make a bucket at its first write.
+    let message = Fleet { index: format!("s3://{name}/index"), ..fleet }.command("generations").fails();
+    assert_mentions(&message, &["bucket", name.as_str()]);
+    assert_omits(&message, &[variable("AWS_SECRET_ACCESS_KEY").as_str(), "Signature="]);
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn a_hundred_identical_orders_over_two_replicas_make_one() {
+    let receiver = Receiver::start();
+    let fleet = Fleet::indexed(&receiver.settings());
+    let database = variable("GIFTGENIUS_TEST_POSTGRES");
+    let replicas = [(); 2].map(|()| fleet.replica().env("GIFTGENIUS_ORDERS_DATABASE", &database).serving());
+    let request =
+        v1::CreateGiftOrderRequest { idempotency_key: unique_name(), message: unique_name(), ..order_of("chess", 1) };
+    assert_a_hundred_make_one(&replicas.each_ref().map(Server::client), &receiver, &request);
+}
