@@ -26,7 +26,12 @@ impl Currency {
     }
 
     pub(crate) fn uses_symbol(self, symbol: &str) -> bool {
-        self.0.symbol().symbol.to_lowercase().contains(symbol)
+        match symbol {
+            "¥" => matches!(self.code(), "JPY" | "CNY"),
+            "kr" => matches!(self.code(), "SEK" | "NOK" | "DKK" | "ISK"),
+            "rs" => matches!(self.code(), "INR" | "PKR" | "LKR" | "NPR" | "MUR" | "SCR"),
+            _ => self.0.symbol().symbol.to_lowercase().contains(symbol),
+        }
     }
 }
 

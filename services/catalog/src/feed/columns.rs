@@ -13,14 +13,15 @@ use crate::value::{clip, is_any, squash};
 use crate::{Currency, Language};
 
 /// Each field's native name, then its other names, squashed. Of two columns for a field, the earlier name wins.
-const NAMES: [(Field, &str, &str); 28] = [
+const NAMES: [(Field, &str, &str); 29] = [
     (
         Field::Id,
         "id",
-        "itemid|productid|variantid|offerid|uniqid|sku|itemnumber|productcode|code|article|asin|ідентифікатортовару|\
-        унікальнийідентифікатор|ідентифікатор|артикул|кодтовару|код|идентификатор|кодтовара|məhsulkodu|kod|artikul",
+        "itemid|productid|variantid|offerid|uniqid|handleid|sku|itemnumber|itemno|itemcode|productcode|code|article|asin|\
+        унікальнийідентифікатор|ідентифікатортовару|ідентифікатор|артикул|кодтовару|код|уникальныйидентификатор|\
+        идентификатортовара|идентификатор|кодтовара|məhsulkodu|kod|artikul",
     ),
-    (Field::GroupId, "group_id", "itemgroupid|parentid|parentsku|idгрупирізновидів|qrupid"),
+    (Field::GroupId, "group_id", "itemgroupid|parentid|parentsku|idгрупирізновидів|idгруппыразновидностей|qrupid"),
     (
         Field::Title,
         "title",
@@ -36,8 +37,8 @@ const NAMES: [(Field, &str, &str); 28] = [
     (
         Field::Price,
         "price",
-        "regularprice|retailprice|unitprice|sellingprice|actualprice|currentprice|ціна|роздрібнаціна|вартість|\
-        цена|розничнаяцена|стоимость|qiymət|qiyməti|satişqiyməti|qiymet",
+        "sellingprice|currentprice|ourprice|regularprice|retailprice|unitprice|actualprice|цінапродажу|ціна|\
+        роздрібнаціна|вартість|ценапродажи|цена|розничнаяцена|стоимость|satişqiyməti|qiymət|qiyməti|qiymet",
     ),
     (
         Field::ListPrice,
@@ -50,8 +51,19 @@ const NAMES: [(Field, &str, &str); 28] = [
         "discountprice|discountedprice|specialprice|promoprice|акційнаціна|ціназізнижкою|\
         акционнаяцена|ценасоскидкой|endirimliqiymət",
     ),
-    (Field::SaleStarts, "sale_starts", "salestart|salestartdate|salepricestartdate|початокакції|началоакции"),
-    (Field::SaleEnds, "sale_ends", "saleend|saleenddate|salepriceenddate|кінецьакції|конецакции"),
+    (Field::OnSale, "on_sale", ""),
+    (
+        Field::SaleStarts,
+        "sale_starts",
+        "salestart|salestartdate|salefrom|salepricestartdate|specialpricefromdate|specialfromdate|dateonsalefrom|\
+        початокакції|началоакции",
+    ),
+    (
+        Field::SaleEnds,
+        "sale_ends",
+        "saleend|saleenddate|saleuntil|salepriceenddate|specialpricetodate|specialtodate|dateonsaleto|\
+        кінецьакції|конецакции",
+    ),
     (Field::SalePeriod, "sale_period", "salepriceeffectivedate"),
     (Field::Currency, "currency", "currencycode|currencyid|валюта|valyuta"),
     (
@@ -66,34 +78,40 @@ const NAMES: [(Field, &str, &str); 28] = [
         Field::Image,
         "image",
         "imagelink|imageurl|imagesrc|images|imageurls|additionalimagelink|additionalimageurls|img|photo|picture|\
-        зображення|посиланнязображення|фото|изображение|ссылкаизображения|картинка|şəkil|foto",
+        productimageurl|hostedimageurls|зображення|посиланнязображення|фото|изображение|ссылкаизображения|картинка|şəkil|foto",
     ),
     (
         Field::Tags,
         "tags",
         "tag|keywords|producttags|теги|мітки|пошуковізапити|метки|ключевыеслова|teqlər|etiketlər|açarsözlər",
     ),
-    (Field::Options, "options", "опції|опции|seçimlər"),
+    (Field::Options, "options", "variantdict|опції|опции|seçimlər"),
     (
         Field::InStock,
         "in_stock",
-        "availability|available|stockstatus|наявність|внаявності|наличие|вналичии|mövcudluq|mövcuddur|stokda",
+        "availability|available|isinstock|isavailable|stockstatus|наявність|внаявності|наличие|вналичии|\
+        mövcudluq|mövcuddur|stokda",
     ),
     (
         Field::Stock,
         "stock",
-        "quantity|qty|stockquantity|quantityinstock|inventory|inventoryquantity|кількість|залишок|количество|\
-        остаток|miqdar|say|stok|qaliq",
+        "quantity|qty|stockquantity|quantityinstock|inventory|inventoryquantity|stockqty|quantityavailable|onhand|\
+        кількість|залишок|залишки|количество|остатки|остаток|miqdar|say|stok|qaliq",
     ),
     (Field::LeadDays, "lead_days", "maxhandlingtime|leadtimedays|handlingdays"),
-    (Field::MinAge, "min_age", "agemin|minimumage|agefrom|віквід|возрастот|minimumyaş"),
+    (Field::MinAge, "min_age", "agemin|minimumage|agefrom|agerestriction|віквід|возрастот|minimumyaş"),
     (Field::MaxAge, "max_age", "agemax|maximumage|ageto|вікдо|возрастдо|maksimumyaş"),
     (Field::Ages, "ages", "agerange|agegroup|age|вік|возраст|yaş"),
     (Field::Gender, "gender", "sex|стать|пол|cins"),
     (Field::Kind, "kind", ""),
     (Field::Adult, "adult", ""),
     (Field::Boost, "boost", ""),
-    (Field::Published, "published", "iseligiblesearch|enablesearch|visible|active|status|опубліковано|опубликован"),
+    (
+        Field::Published,
+        "published",
+        "iseligiblesearch|enablesearch|visible|isvisible|productvisible|visibility|active|isactive|enabled|status|\
+        опубліковано|опубликован|статус",
+    ),
 ];
 
 /// Columns that tell a product's variants apart.
@@ -179,11 +197,33 @@ pub(crate) fn meaning(name: &str) -> Option<Meaning> {
     let numbered =
         || plain(name.trim_end_matches(|sign: char| !sign.is_alphabetic())).filter(|base| repeats(base.field));
     let qualified = qualified().filter(|meaning| meaning.currency.is_some() || meaning.language.is_some());
-    qualified.or_else(|| plain(name)).or_else(numbered)
+    let found = qualified.or_else(|| plain(name)).or_else(numbered)?;
+    // `Item #` and `Stock №` number the products, and are no title or count.
+    let numbers = name.ends_with(['#', '№']) && matches!(found.field, Field::Title | Field::Stock);
+    Some(if numbers { Meaning { field: Field::Id, rank: usize::MAX, ..found } } else { found })
 }
 
 fn repeats(field: Field) -> bool {
     matches!(field, Field::Image | Field::Tags)
+}
+
+/// Whether a value is what people, databases and scripts write for "nothing".
+pub(crate) fn is_nothing(field: Field, value: &str) -> bool {
+    let null = || is_any(value, "NULL|null|\\N|N/A|n/a|NaN|nan|#N/A|None");
+    let dash = || matches!(value, "-" | "–" | "—");
+    match field {
+        Field::Id | Field::Title => false,
+        // Here a dash says no.
+        Field::InStock | Field::Stock | Field::Published | Field::OnSale => null(),
+        // Taken for a group, it would make one product of all that have none.
+        Field::GroupId if value == "0" => true,
+        Field::SaleStarts | Field::SaleEnds if value.starts_with("0000-00-00") => true,
+        _ => null() || dash(),
+    }
+}
+
+fn listed<'a>(names: impl Iterator<Item = &'a String>) -> String {
+    names.take(60).map(|name| clip(name, 40)).collect::<Vec<_>>().join(", ")
 }
 
 /// Where each field is in a plain table, or among the keys of a JSON object or the children of an XML item.
@@ -232,27 +272,52 @@ impl Columns {
         self.fields.iter().any(|(_, meaning)| meaning.field == field)
     }
 
+    /// Refuses columns that lack a required one.
+    pub(crate) fn check(&self, names: &[String]) -> Result<(), Fault> {
+        let missing: Vec<&str> = [Field::Id, Field::Title, Field::Price]
+            .into_iter()
+            .filter(|field| !self.has(*field))
+            .map(native_name)
+            .collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let flags: Vec<String> = missing.iter().map(|name| format!("--map {name}=COLUMN")).collect();
+        let (missing, flags, found) = (missing.join(", "), flags.join(" "), listed(names.iter()));
+        Err(Fault::new(format!("no column for {missing}. The columns are: {found}. Add {flags}")))
+    }
+
+    /// A warning that names the columns with no meaning, since one of them may hold the stock or a discount.
+    pub(crate) fn unread(&self, names: &[String]) -> Option<String> {
+        let is_read = |column: usize| {
+            self.fields.iter().any(|(own, _)| *own == column) || self.options.iter().any(|(own, _)| *own == column)
+        };
+        let unread = names.iter().enumerate().filter(|(column, name)| !name.is_empty() && !is_read(*column));
+        let unread = listed(unread.map(|(_, name)| name));
+        if unread.is_empty() {
+            return None;
+        }
+        Some(format!("these columns were not read: {unread}; to use one, add --map FIELD=COLUMN"))
+    }
+
     /// Reads a table's header, and refuses one that lacks a required column or leaves one in doubt.
     pub(crate) fn of_header(names: &[String], maps: &[ColumnMap]) -> Result<Self, Fault> {
-        let found = || names.iter().take(60).map(|name| clip(name, 40)).collect::<Vec<_>>().join(", ");
+        if let [only] = names {
+            return Err(Fault::new(format!(
+                "this is not a table, and may be a server's error message: it reads {:?}. Separate columns by commas, \
+                 semicolons or tabs",
+                clip(only, 80)
+            )));
+        }
         if let Some(map) = maps.iter().find(|map| !names.iter().any(|name| map.names(name))) {
             return Err(Fault::new(format!(
                 "--map names the column {:?}, but the columns are: {}",
                 map.column,
-                found()
+                listed(names.iter())
             )));
         }
         let mut columns = Self::find(names.iter().map(String::as_str), maps);
-        let missing: Vec<&str> = [Field::Id, Field::Title, Field::Price]
-            .into_iter()
-            .filter(|field| !columns.has(*field))
-            .map(native_name)
-            .collect();
-        if !missing.is_empty() {
-            let flags: Vec<String> = missing.iter().map(|name| format!("--map {name}=COLUMN")).collect();
-            let (missing, flags) = (missing.join(", "), flags.join(" "));
-            return Err(Fault::new(format!("no column for {missing}. The columns are: {}. Add {flags}", found())));
-        }
+        columns.check(names)?;
         // A blank id or price must not be filled from a lesser column, which would mix two meanings.
         for field in [Field::Id, Field::GroupId, Field::Price, Field::SalePrice, Field::Stock, Field::InStock] {
             let mut candidates = columns.fields.iter().filter(|(_, meaning)| meaning.field == field);
@@ -272,10 +337,10 @@ impl Columns {
         let mut row = Row::offer(line);
         for &(column, Meaning { field, language, currency, .. }) in &self.fields {
             let value = cell(column).trim();
+            // Exports write `="007"` to keep a spreadsheet from dropping the zeros.
+            let value = value.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
             match (field, currency) {
-                // What databases and scripts write for "nothing".
-                _ if !matches!(field, Field::Id | Field::Title)
-                    && is_any(value, "NULL|null|N/A|n/a|NaN|nan|#N/A|None|—") => {}
+                _ if is_nothing(field, value) => {}
                 (Field::Category, _) if value.bytes().all(|byte| byte.is_ascii_digit()) => {}
                 (Field::SalePeriod, _) => super::google::set_sale_period(&mut row, value),
                 (_, Some(currency)) if value.ends_with(|sign: char| sign.is_ascii_digit()) => {

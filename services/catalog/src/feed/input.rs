@@ -34,7 +34,7 @@ impl Read for Counted<'_> {
 
 fn peek(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
     let mut start = Vec::new();
-    bytes.by_ref().take(256).read_to_end(&mut start)?;
+    bytes.by_ref().take(CHUNK_BYTES).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
 }
 
@@ -57,15 +57,41 @@ pub(crate) fn open<'a>(file: File, encoding: Option<&str>, progress: &'a dyn Pro
         Encoding::for_label_no_replacement(label.as_bytes())
             .ok_or_else(|| Fault::new(format!("{label:?} is not an encoding; use a name such as windows-1251")))
     };
-    let encoding = declared_encoding(&start).or(encoding.map(named).transpose()?);
+    let encoding = encoding.map(named).transpose()?.or_else(|| declared_encoding(&start));
     // UTF-8 passes through untouched, so that a reader can say where it is not valid.
     let encoding = encoding.filter(|encoding| *encoding != encoding_rs::UTF_8);
+    // A code page takes any bytes, so a wrong label would garble every word in silence.
+    if let Some(encoding) = encoding
+        && encoding.is_ascii_compatible()
+        && Encoding::for_bom(&start).is_none()
+        && shows_utf8(&start)
+    {
+        return Err(Fault::new(format!("the text is UTF-8, not {}; read it with --encoding utf-8", encoding.name())));
+    }
     let mut decoder = DecodeReaderBytesBuilder::new();
     let text = decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true).build(bytes);
     let mut input =
         Input { text: Box::new(text), chunk: Vec::new(), used: 0, after_cr: false, total: 0, place: Rc::default() };
     input.fill_buf()?;
     Ok(Content::Text(input))
+}
+
+/// Whether the start of a text is valid UTF-8 and more than ASCII.
+fn shows_utf8(start: &[u8]) -> bool {
+    match std::str::from_utf8(start) {
+        Ok(text) => !text.is_ascii(),
+        Err(error) => error.error_len().is_none() && !start[..error.valid_up_to()].is_ascii(),
+    }
+}
+
+/// Whether a text's last chunk is UTF-8 but for half a letter at its end.
+fn ends_inside_a_letter(chunk: &[u8]) -> bool {
+    let carried_over = chunk.iter().take_while(|byte| matches!(**byte, 0x80..=0xbf)).count();
+    std::str::from_utf8(&chunk[carried_over..]).is_err_and(|error| error.error_len().is_none())
+}
+
+fn cut_short() -> io::Error {
+    io::Error::new(io::ErrorKind::UnexpectedEof, "the file was cut short; export or download it again")
 }
 
 /// The encoding that an XML declaration names. One that can be read as ASCII is not in UTF-16, whatever it says.
@@ -124,7 +150,13 @@ impl Input<'_> {
     fn refill(&mut self) -> io::Result<usize> {
         self.chunk.clear();
         self.used = 0;
-        let count = self.text.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.chunk)?;
+        let count = match self.text.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.chunk) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Err(cut_short()),
+            outcome => outcome?,
+        };
+        if (count as u64) < CHUNK_BYTES && ends_inside_a_letter(&self.chunk) {
+            return Err(cut_short());
+        }
         self.total += count as u64;
         if self.total > MAX_FEED_BYTES {
             return Err(io::Error::other(format!(

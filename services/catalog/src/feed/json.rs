@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::columns::Columns;
 use super::input::{Input, Place};
 use super::row::Row;
+use super::table::MAX_COLUMNS;
 use super::{FeedOptions, Sink, acp, shopify_json};
 use crate::error::Fault;
 use crate::value::price::unambiguous;
@@ -41,22 +42,50 @@ pub(crate) fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
+fn opens_document(line: &[u8]) -> bool {
+    let opens_list = line.starts_with(b"[") || memchr::memmem::find(line, b"\"products\"").is_some();
+    line.ends_with(b"{") || line.ends_with(b"[") || (opens_list && line.ends_with(b","))
+}
+
 /// Whether one of the first lines is a whole product, and the lines before it do not open a document.
 fn holds_lines(head: &[u8]) -> bool {
     let lines = head.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-    lines.take(5).take_while(|line| !line.ends_with(b"{") && !line.ends_with(b"[")).any(|line| {
+    lines.take(5).take_while(|line| !opens_document(line)).any(|line| {
         serde_json::from_slice::<Value>(line).is_ok_and(|value| value.is_object() && !value["products"].is_array())
     })
 }
 
-pub(crate) fn read(input: Input, options: &FeedOptions, sink: &mut Sink) -> Result<&'static str, Fault> {
+pub(crate) fn read(
+    input: Input,
+    options: &FeedOptions,
+    warnings: &mut Vec<String>,
+    sink: &mut Sink,
+) -> Result<&'static str, Fault> {
     let columns = (Vec::new(), Columns::find(std::iter::empty(), &[]));
-    let mut products =
-        Products { options, sink, place: input.place(), format: NATIVE, columns, found: false, fault: None };
+    let mut products = Products {
+        options,
+        sink,
+        place: input.place(),
+        format: NATIVE,
+        columns,
+        keys: Map::new(),
+        found: false,
+        fault: None,
+    };
     if holds_lines(input.head()) {
         products.read_lines(input)?;
     } else {
         products.read_document(input)?;
+    }
+    if products.format == NATIVE && !products.keys.is_empty() {
+        let names: Vec<String> = products.keys.keys().cloned().collect();
+        let columns = Columns::find(names.iter().map(String::as_str), &options.columns);
+        if let Err(fault) = columns.check(&names) {
+            let is_error = names.iter().any(|name| matches!(name.as_str(), "error" | "errors" | "message"));
+            let error = "this is a server's error message, and not a feed; check where it came from";
+            return Err(if is_error { Fault::new(error) } else { fault });
+        }
+        warnings.extend(columns.unread(&names));
     }
     Ok(products.format)
 }
@@ -68,6 +97,8 @@ struct Products<'a, 'sink> {
     format: &'static str,
     /// The last product's keys and their meaning, which the next mostly shares.
     columns: (Vec<String>, Columns),
+    /// The keys of all flat products, in the order in which they came.
+    keys: Map<String, Value>,
     found: bool,
     /// What stopped the sink, since serde's errors cannot carry it.
     fault: Option<Fault>,
@@ -124,6 +155,11 @@ impl Products<'_, '_> {
             if !fields.keys().eq(&self.columns.0) {
                 let columns = Columns::find(fields.keys().map(String::as_str), &self.options.columns);
                 self.columns = (fields.keys().cloned().collect(), columns);
+                for key in fields.keys() {
+                    if self.keys.len() < MAX_COLUMNS && !self.keys.contains_key(key) {
+                        self.keys.insert(key.clone(), Value::Null);
+                    }
+                }
             }
             let cells: Vec<Cow<str>> = fields.values().map(cell).collect();
             vec![self.columns.1.row(line, |place| &cells[place])]
@@ -136,8 +172,20 @@ impl Products<'_, '_> {
 
 /// A flat product's value. An object is a set of options, and anywhere else is reported as unreadable.
 fn cell(value: &Value) -> Cow<'_, str> {
+    if items(value).any(Value::is_object) {
+        return items(value).map(entry).collect::<Vec<String>>().join("|").into();
+    }
     let Some(pairs) = value.as_object() else { return text(value) };
     pairs.iter().map(|(name, value)| format!("{name}: {}", text(value))).collect::<Vec<_>>().join("; ").into()
+}
+
+/// An object in a list: an option with its value, a picture's link, or a category's or tag's name.
+fn entry(value: &Value) -> String {
+    if let (Some(name), Some(choice)) = (value.get("name"), value.get("value")) {
+        return format!("{}: {}", text(name), text(choice));
+    }
+    let known = ["src", "url", "name", "value"].into_iter().find_map(|key| value.get(key));
+    text(known.unwrap_or(value)).into_owned()
 }
 
 impl<'de> Visitor<'de> for &mut Products<'_, '_> {

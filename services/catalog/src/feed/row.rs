@@ -13,6 +13,8 @@ pub(crate) enum Field {
     Price,
     ListPrice,
     SalePrice,
+    /// No turns the sale price off.
+    OnSale,
     SaleStarts,
     SaleEnds,
     /// `start/end`, as Google and Meta write it.

@@ -7,7 +7,7 @@ use super::table::{Column, Header, Layout};
 use crate::value::words::yes_or_no;
 
 /// Facts of the product, which stand on its first row.
-const PRODUCT: [(Field, &str); 11] = [
+const PRODUCT: [(Field, &str); 14] = [
     (Field::Title, "title"),
     (Field::Description, "bodyhtml|description"),
     (Field::Brand, "vendor"),
@@ -17,13 +17,17 @@ const PRODUCT: [(Field, &str); 11] = [
     (Field::Published, "published|publishedononlinestore"),
     (Field::Published, "status"),
     (Field::Gender, "googleshoppinggender"),
+    (Field::Gender, "targetgenderproductmetafieldsshopifytargetgender"),
     (Field::Ages, "googleshoppingagegroup"),
+    (Field::Ages, "agegroupproductmetafieldsshopifyagegroup"),
+    (Field::Ages, "recommendedagegroupproductmetafieldsshopifyrecommendedagegroup"),
     (Field::Image, "imagesrc|productimageurl"),
 ];
 
 struct Shopify {
     handle: Column,
     product: Vec<(Field, Column)>,
+    variant_id: Column,
     price: Column,
     list_price: Column,
     image: Column,
@@ -35,6 +39,7 @@ struct Shopify {
     requires_shipping: Column,
     /// Only a product's first row names its options.
     option_names: [String; 3],
+    last_handle: String,
 }
 
 pub(crate) fn layout(header: &Header) -> Option<Box<dyn Layout>> {
@@ -46,6 +51,7 @@ pub(crate) fn layout(header: &Header) -> Option<Box<dyn Layout>> {
         Box::new(Shopify {
             handle,
             product: PRODUCT.iter().map(|(field, names)| (*field, header.column(names))).collect(),
+            variant_id: header.column("variantid"),
             price,
             list_price: header.column("variantcompareatprice|compareatprice"),
             image: header.column("variantimage|variantimageurl"),
@@ -56,6 +62,7 @@ pub(crate) fn layout(header: &Header) -> Option<Box<dyn Layout>> {
             gift_card: header.column("giftcard"),
             requires_shipping: header.column("variantrequiresshipping|requiresshipping"),
             option_names: Default::default(),
+            last_handle: String::new(),
         }) as Box<dyn Layout>
     })
 }
@@ -81,7 +88,8 @@ impl Layout for Shopify {
         if yes_or_no(self.gift_card.of(cells)) == Some(true) {
             product.set(Field::Kind, "digital");
         }
-        if !product.texts.is_empty() {
+        if self.last_handle != handle {
+            self.last_handle = handle.to_owned();
             self.option_names = self.options.map(|(name, _)| name.of(cells).to_owned());
         }
         if self.price.of(cells).is_empty() {
@@ -91,10 +99,11 @@ impl Layout for Shopify {
         for (name, (_, value)) in self.option_names.iter().zip(self.options) {
             offer.add_option(name, value.of(cells));
         }
-        // The file has no variant ids, and SKUs repeat or are blank.
+        // Only export apps add variant ids, and SKUs repeat or are blank.
         let id: Vec<&str> =
             std::iter::once(handle).chain(offer.options.iter().map(|(_, value)| value.as_str())).collect();
-        offer.set(Field::Id, &id.join(":"));
+        let (made_up, own) = (id.join(":"), self.variant_id.of(cells));
+        offer.set(Field::Id, if own.parse::<u64>().is_ok() { own } else { made_up.as_str() });
         offer.set(Field::GroupId, handle);
         offer.set(Field::Price, self.price.of(cells));
         offer.set(Field::ListPrice, self.list_price.of(cells));

@@ -1,5 +1,6 @@
 //! Shopify's products as its Admin API and a shop's `/products.json` give them.
 
+use rust_decimal::Decimal;
 use serde_json::Value;
 
 use super::json::{items, text};
@@ -16,8 +17,10 @@ pub(crate) fn rows(line: u64, product: &Value) -> Vec<Row> {
     for (field, key) in [
         (Field::Title, "title"),
         (Field::Description, "body_html"),
+        (Field::Description, "description"),
         (Field::Brand, "vendor"),
         (Field::Category, "product_type"),
+        (Field::Category, "type"),
         (Field::Tags, "tags"),
         (Field::Published, "status"),
     ] {
@@ -26,17 +29,20 @@ pub(crate) fn rows(line: u64, product: &Value) -> Vec<Row> {
     if product.get("published_at").is_some_and(Value::is_null) {
         head.set(Field::Published, "false");
     }
-    items(&product["images"]).for_each(|image| head.set(Field::Image, &text(&image["src"])));
+    items(&product["images"]).for_each(|image| head.set(Field::Image, &text(image.get("src").unwrap_or(image))));
+    // The form that themes use, which alone has this key, counts in hundredths.
+    let in_cents = product["price_min"].is_i64();
     let offers = items(&product["variants"]).map(|variant| {
         let mut offer = Row::offer(line);
         offer.set(Field::GroupId, &handle);
-        for (field, key) in [
-            (Field::Id, "id"),
-            (Field::Price, "price"),
-            (Field::ListPrice, "compare_at_price"),
-            (Field::InStock, "available"),
-        ] {
+        for (field, key) in [(Field::Id, "id"), (Field::Currency, "price_currency"), (Field::InStock, "available")] {
             offer.set(field, &text(&variant[key]));
+        }
+        for (field, key) in [(Field::Price, "price"), (Field::ListPrice, "compare_at_price")] {
+            match variant[key].as_i64() {
+                Some(cents) if in_cents => offer.set(field, &Decimal::new(cents, 2).to_string()),
+                _ => offer.set(field, &text(&variant[key])),
+            }
         }
         for (place, key) in ["option1", "option2", "option3"].into_iter().enumerate() {
             offer.add_option(&text(&product["options"][place]["name"]), &text(&variant[key]));

@@ -24,6 +24,7 @@ pub(crate) trait Layout {
 }
 
 /// A header's names, for layouts that know theirs.
+#[derive(Clone)]
 pub(crate) struct Header(Vec<String>);
 
 impl Header {
@@ -34,6 +35,18 @@ impl Header {
 
     pub(crate) fn has(&self, names: &str) -> bool {
         self.column(names).0.is_some()
+    }
+
+    /// Gives columns the first of their names, unless a name that the header has stands somewhere else.
+    pub(crate) fn name_places(&mut self, places: &[(usize, &str)]) {
+        let fits = places
+            .iter()
+            .all(|&(place, names)| place < self.0.len() && self.column(names).0.is_none_or(|own| own == place));
+        if fits {
+            for &(place, names) in places {
+                self.0[place] = names.split('|').next().unwrap_or_default().to_owned();
+            }
+        }
     }
 }
 
@@ -73,6 +86,8 @@ pub(crate) fn best_header(likenesses: impl Iterator<Item = (usize, usize)>) -> O
 pub(crate) struct Table {
     header: StringRecord,
     layout: Box<dyn Layout>,
+    /// Names the columns of a plain table that were not understood.
+    pub(crate) warning: Option<String>,
 }
 
 impl Table {
@@ -85,11 +100,16 @@ impl Table {
         let names: Vec<String> = header.iter().map(|name| name.trim().to_owned()).collect();
         let squashed = Header(names.iter().map(|name| squash(name.trim_start_matches("g:"))).collect());
         // `--map` says that the columns do not mean what their names do.
-        let platform = || shopify_csv::layout(&squashed).or_else(|| woocommerce::layout(&squashed));
+        let platform = || shopify_csv::layout(&squashed).or_else(|| woocommerce::layout(&names, &squashed));
+        let mut warning = None;
         let layout = match options.columns.is_empty().then(platform).flatten() {
             Some(layout) => layout,
             None => {
                 let columns = Columns::of_header(&names, &options.columns)?;
+                // Google's and Meta's feeds have many columns that say nothing of a gift.
+                if !(google::recognises(&squashed) && squashed.has("availability")) {
+                    warning = columns.unread(&names);
+                }
                 if meta::recognises(&squashed) {
                     meta::layout(&squashed, columns)
                 } else if google::recognises(&squashed) {
@@ -99,7 +119,7 @@ impl Table {
                 }
             }
         };
-        Ok(Self { header, layout })
+        Ok(Self { header, layout, warning })
     }
 
     pub(crate) fn format(&self) -> &'static str {
@@ -143,7 +163,27 @@ fn find_header(head: &[u8], options: &FeedOptions) -> (u8, usize) {
     candidates.max_by_key(|(likeness, ..)| *likeness).map_or((b',', 0), |(_, separator, place)| (separator, place))
 }
 
-pub(crate) fn read_csv(input: Input, options: &FeedOptions, sink: &mut Sink) -> Result<&'static str, Fault> {
+/// Whether a cell holds the end of its own row and the start of a later one, as it does between two stray quotes.
+fn swallows_rows(cells: &StringRecord, separator: char) -> bool {
+    let last = cells.len().saturating_sub(1);
+    let separators = |line: &str| line.matches(separator).count();
+    cells.iter().enumerate().any(|(column, cell)| {
+        let Some((first, rest)) = cell.split_once('\n') else { return false };
+        let (middle, end) = rest.rsplit_once('\n').unwrap_or(("", rest));
+        separators(first) == last - column
+            && separators(end) == column
+            && middle.lines().all(|line| line.is_empty() || separators(line) == last)
+            // Prose has a space after its commas.
+            && !cell.contains(format!("{separator} ").as_str())
+    })
+}
+
+pub(crate) fn read_csv(
+    input: Input,
+    options: &FeedOptions,
+    warnings: &mut Vec<String>,
+    sink: &mut Sink,
+) -> Result<&'static str, Fault> {
     if input.head().iter().take(1024).filter(|byte| **byte == 0).count() > 1 {
         return Err(Fault::new("this is not text, or it is UTF-16 with no byte order mark; try --encoding utf-16le"));
     }
@@ -173,13 +213,19 @@ pub(crate) fn read_csv(input: Input, options: &FeedOptions, sink: &mut Sink) -> 
         next(&mut cells)?;
     }
     let mut table = Table::new(cells.clone(), options)?;
+    warnings.extend(table.warning.take());
     // The last row's line if that row was short, and how many rows were.
     let (mut ended_short, mut short_rows) = (None, 0);
     while let Some(line) = next(&mut cells)? {
         let short = cells.len() < table.width() && !cells.as_slice().trim().is_empty();
         ended_short = short.then_some(line);
         short_rows += u64::from(short);
-        table.read_row(line, &cells, sink)?;
+        if cells.len() == table.width() && swallows_rows(&cells, char::from(separator)) {
+            let why = "a stray quote joins this row to later ones; quote the whole cell and double the quotes in it";
+            sink(Row::malformed(line, "", why.to_owned()))?;
+        } else {
+            table.read_row(line, &cells, sink)?;
+        }
     }
     match ended_short {
         // Where other rows are short too, it is how the file was written.

@@ -25,35 +25,31 @@ const BACKORDERS: &str = "backordersallowed|дозволенопопередні
 const CATEGORIES: &str = "categories|категорії|категории|kateqoriyalar|kategorien|catégories|categorías|categorie|categorieën|\
     kategorie|categorias";
 
+const DESCRIPTION: &str =
+    "description|опис|описание|təsvir|açiqlama|beschreibung|descripción|descrizione|beschrijving|opis|descrição";
+const SHORT_DESCRIPTION: &str =
+    "shortdescription|короткийопис|краткоеописание|qisatəsvir|kurzbeschreibung|descriptioncourte|descripcióncorta";
+const SALE_PRICE: &str = "saleprice|ціназізнижкою|акційнаціна|цінарозпродажу|акционнаяцена|ценараспродажи|endirimliqiymət|angebotspreis|\
+    tarifpromo|preciorebajado|prezzoinofferta|actieprijs|cenapromocyjna|preçopromocional";
+const SALE_STARTS: &str = "datesalepricestarts|датапочаткузнижки|датапочаткудіїзнижки|датастартуакційноїціни|датаначаладействияскидки|\
+    datumandemangebotspreisbeginnt|datededébutdepromo|díaenqueempiezaelpreciorebajado";
+const SALE_ENDS: &str = "datesalepriceends|датазакінченнязнижки|датазакінченнядіїзнижки|датакінцяакційноїціни|\
+    датаокончаниядействияскидки|datumandemangebotspreisendet|datedefindepromo|díaenqueterminaelpreciorebajado";
+const TAGS: &str = "tags|позначки|мітки|теги|метки|etiketlər|teqlər|schlagwörter|étiquettes|etiquetas|tag|tagi";
+const IMAGES: &str = "images|зображення|изображения|şəkillər|bilder|imágenes|immagini|afbeeldingen|obrazki|imagens";
+const EXTERNAL_URL: &str = "externalurl|зовнішнійurl|зовнішняадреса|внешнийurl|externeurl|urlexterne|urlexterna";
+
 const PLAIN: [(Field, &str); 11] = [
     (Field::Title, NAME),
-    (
-        Field::Description,
-        "description|опис|описание|təsvir|açiqlama|beschreibung|descripción|descrizione|beschrijving|opis|descrição",
-    ),
-    (
-        Field::Description,
-        "shortdescription|короткийопис|краткоеописание|qisatəsvir|kurzbeschreibung|descriptioncourte|descripcióncorta",
-    ),
+    (Field::Description, DESCRIPTION),
+    (Field::Description, SHORT_DESCRIPTION),
     (Field::Price, REGULAR_PRICE),
-    (
-        Field::SalePrice,
-        "saleprice|ціназізнижкою|акційнаціна|цінарозпродажу|акционнаяцена|ценараспродажи|endirimliqiymət|angebotspreis|\
-        tarifpromo|preciorebajado|prezzoinofferta|actieprijs|cenapromocyjna|preçopromocional",
-    ),
-    (
-        Field::SaleStarts,
-        "datesalepricestarts|датапочаткузнижки|датапочаткудіїзнижки|датаначаладействияскидки|\
-        datumandemangebotspreisbeginnt|datededébutdepromo|díaenqueempiezaelpreciorebajado",
-    ),
-    (
-        Field::SaleEnds,
-        "datesalepriceends|датазакінченнязнижки|датазакінченнядіїзнижки|датаокончаниядействияскидки|\
-        datumandemangebotspreisendet|datedefindepromo|díaenqueterminaelpreciorebajado",
-    ),
-    (Field::Tags, "tags|позначки|мітки|теги|метки|etiketlər|teqlər|schlagwörter|étiquettes|etiquetas|tag|tagi"),
-    (Field::Image, "images|зображення|изображения|şəkillər|bilder|imágenes|immagini|afbeeldingen|obrazki|imagens"),
-    (Field::Url, "externalurl|зовнішнійurl|зовнішняадреса|внешнийurl|externeurl|urlexterne|urlexterna"),
+    (Field::SalePrice, SALE_PRICE),
+    (Field::SaleStarts, SALE_STARTS),
+    (Field::SaleEnds, SALE_ENDS),
+    (Field::Tags, TAGS),
+    (Field::Image, IMAGES),
+    (Field::Url, EXTERNAL_URL),
     (Field::Brand, "brands|бренди|бренды|marken|marques|marcas"),
 ];
 
@@ -70,7 +66,43 @@ struct WooCommerce {
     columns: [Column; 10],
 }
 
-pub(crate) fn layout(header: &Header) -> Option<Box<dyn Layout>> {
+/// A full export has its columns in one order in every language, around four with a unit: weight and dimensions.
+fn with_places_named(names: &[String], header: &Header) -> Header {
+    let mut named = header.clone();
+    // Later versions add a barcode before the name, and a low stock amount before the weight.
+    let name: usize = if names.get(3).is_some_and(|own| own.contains("GTIN")) { 4 } else { 3 };
+    let have_units = |first: usize| names.iter().skip(first).take(4).filter(|own| own.ends_with(')')).count() == 4;
+    if let Some(weight) = [name + 14, name + 15].into_iter().find(|first| have_units(*first))
+        && !header.has("regularprice")
+    {
+        named.name_places(&[
+            (0, ID),
+            (1, TYPE),
+            (2, SKU),
+            (name, NAME),
+            (name + 1, PUBLISHED),
+            (name + 3, VISIBILITY),
+            (name + 4, SHORT_DESCRIPTION),
+            (name + 5, DESCRIPTION),
+            (name + 6, SALE_STARTS),
+            (name + 7, SALE_ENDS),
+            (name + 10, IN_STOCK),
+            (name + 11, STOCK),
+            (weight - 2, BACKORDERS),
+            (weight + 6, SALE_PRICE),
+            (weight + 7, REGULAR_PRICE),
+            (weight + 8, CATEGORIES),
+            (weight + 9, TAGS),
+            (weight + 11, IMAGES),
+            (weight + 14, PARENT),
+            (weight + 18, EXTERNAL_URL),
+        ]);
+    }
+    named
+}
+
+pub(crate) fn layout(names: &[String], header: &Header) -> Option<Box<dyn Layout>> {
+    let header = with_places_named(names, header);
     let is_woocommerce =
         [TYPE, NAME, REGULAR_PRICE].iter().all(|names| header.has(names)) && (header.has(ID) || header.has(SKU));
     let attribute = |n| {
@@ -117,11 +149,20 @@ impl Layout for WooCommerce {
         if is("variation") {
             row.set(Field::GroupId, parent);
             self.attributes.iter().for_each(|(name, value)| row.add_option(name.of(cells), value.of(cells)));
+            // Where the attributes' headers are not known, the name still ends in their values.
+            let title = row.texts.first().map(|text| text.title.clone()).unwrap_or_default();
+            if let Some((_, values)) = title.rsplit_once(" - ")
+                && row.options.is_empty()
+            {
+                row.add_option("", values);
+            }
         } else if is("variable") || is("grouped") {
             row.role = Role::Product { aliases: vec![format!("id:{id}"), sku.to_owned()] };
         }
         if is("virtual") || is("downloadable") {
             row.set(Field::Kind, "digital");
+        } else if is("variation") {
+            row.set(Field::Kind, "physical");
         }
         // Commas inside a name are escaped.
         let categories = categories.replace("\\,", "\u{1}");

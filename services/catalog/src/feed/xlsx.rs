@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufReader, Seek};
 
-use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use csv::StringRecord;
 
 use super::input::MAX_RECORD_BYTES;
@@ -21,14 +21,21 @@ fn damaged(error: impl std::fmt::Display) -> Fault {
     Fault::new(format!("this is not a whole .xlsx workbook ({error}); if it is a zip archive, unpack it"))
 }
 
-pub(crate) fn read(mut file: File, options: &FeedOptions, sink: &mut Sink) -> Result<&'static str, Fault> {
+pub(crate) fn read(
+    mut file: File,
+    options: &FeedOptions,
+    warnings: &mut Vec<String>,
+    sink: &mut Sink,
+) -> Result<&'static str, Fault> {
     if zip::ZipArchive::new(&file).map_err(damaged)?.decompressed_size().is_some_and(|size| size > MAX_UNPACKED_BYTES) {
         return Err(Fault::new("the workbook unpacks to over the limit of 1 GB; save it as CSV"));
     }
     file.rewind()?;
     let mut workbook: Workbook = Xlsx::new(BufReader::new(file)).map_err(damaged)?;
     let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
+    let sheets = sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let mut first_refusal = None;
+    let mut format: Option<&'static str> = None;
     for sheet in sheets.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
         let mut top = Vec::new();
         each_row(&mut workbook, &sheet, &mut |line, cells| {
@@ -39,7 +46,11 @@ pub(crate) fn read(mut file: File, options: &FeedOptions, sink: &mut Sink) -> Re
         let Some((place, _)) = table::best_header(likenesses) else { continue };
         let (header_line, header) = top.swap_remove(place);
         match Table::new(header, options) {
+            Ok(_) if format.is_some() => {
+                warnings.push(format!("the sheet {sheet:?} was not read; save it as a feed of its own"));
+            }
             Ok(mut table) => {
+                warnings.extend(table.warning.take());
                 each_row(&mut workbook, &sheet, &mut |line, cells| {
                     // Cells cannot shift in a sheet, so those beyond the header are only notes.
                     cells.resize(table.width(), String::new());
@@ -48,12 +59,13 @@ pub(crate) fn read(mut file: File, options: &FeedOptions, sink: &mut Sink) -> Re
                     }
                     Ok(true)
                 })?;
-                return Ok(table.format());
+                format = Some(table.format());
             }
             Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
         }
     }
-    Err(first_refusal.unwrap_or_else(|| Fault::new("the workbook is empty; export the products again")))
+    format
+        .ok_or_else(|| first_refusal.unwrap_or_else(|| Fault::new("the workbook is empty; export the products again")))
 }
 
 /// Takes a row's number and cells, and says whether to go on.

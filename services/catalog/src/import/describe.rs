@@ -8,6 +8,7 @@ use crate::value::{age, clip, html, is_any, price, squash, words};
 use crate::{AgeRange, Cause, Fulfilment, Gender, Gift, GiftId, Language, Text, web_link};
 
 const NO_BRAND: &str = "безбренду|безбренда|nobrand|noname|unbranded|generic|brendsiz";
+const NO_CATEGORY: &str = "uncategorized|uncategorised|безкатегорії|безкатегории|безрубрики";
 /// With one of these in its title, category or tags, a product that needs no shipping is believed to be digital.
 const DIGITAL_WORDS: &str = "digital|download|downloadable|ebook|egift|pdf|printable|online|virtual|card|voucher|certificate|subscription|\
     membership|course|class|workshop|ticket|licence|license|software|audiobook|цифровий|онлайн|сертифікат|сертификат|курс|onlayn|sertifikat";
@@ -57,7 +58,7 @@ impl<'a> Description<'a> {
     /// The gift, still without its variants.
     pub(crate) fn read(&self, note: Note) -> Result<Gift, Flaw> {
         let mut gift =
-            Gift { id: GiftId(self.id.to_owned()), texts: self.texts()?, ages: self.ages()?, ..Gift::default() };
+            Gift { id: GiftId(self.id.to_owned()), texts: self.texts()?, ages: self.ages(note)?, ..Gift::default() };
         self.label(&mut gift);
         self.link(&mut gift, note);
         gift.gender = self.gender(note);
@@ -91,7 +92,8 @@ impl<'a> Description<'a> {
 
     /// The first category is the product's; further ones become tags.
     fn label(&self, gift: &mut Gift) {
-        let named = |text: &&str| !text.bytes().all(|byte| byte.is_ascii_digit());
+        let named =
+            |text: &&str| !text.bytes().all(|byte| byte.is_ascii_digit()) && !is_any(&squash(text), NO_CATEGORY);
         for text in self.values(Field::Category).map(|(_, text)| text).filter(named) {
             let path = line(text, 500);
             let steps: Vec<&str> = path.split(['>', '|']).map(str::trim).filter(|step| !step.is_empty()).collect();
@@ -103,8 +105,11 @@ impl<'a> Description<'a> {
                 }
             }
         }
-        for tag in self.values(Field::Tags).flat_map(|(_, text)| text.split([',', ';', '|'])) {
-            add_new(&mut gift.tags, line(tag, 200), Gift::MAX_TAGS);
+        for (_, list) in self.values(Field::Tags) {
+            // Cleaned first, since `&amp;` ends in a separator.
+            for tag in html::plain(list, '\n').split([',', ';', '|', '\n']) {
+                add_new(&mut gift.tags, clip(tag.trim(), 200).to_owned(), Gift::MAX_TAGS);
+            }
         }
         let brand = self.values(Field::Brand).next().map(|(_, text)| line(text, 200));
         gift.brand = brand.filter(|brand| !brand.is_empty() && !is_any(&squash(brand), NO_BRAND));
@@ -137,14 +142,23 @@ impl<'a> Description<'a> {
     }
 
     /// The widest range that any row states, since a product suits whom any of its variants suits.
-    fn ages(&self) -> Result<Option<AgeRange>, Flaw> {
+    fn ages(&self, note: Note) -> Result<Option<AgeRange>, Flaw> {
         let mut widest: Option<AgeRange> = None;
         for row in self.rows() {
             let read = |field, what, parse: fn(&str) -> Option<AgeRange>| {
                 let bad = |text| (Cause::BadValue, unreadable(what, text, "write years, as in 3, 0.5 or 3-6"));
                 row.get(field).map(|text| parse(text).ok_or_else(|| bad(text))).transpose()
             };
-            let group = row.get(Field::Ages).and_then(age::range).filter(|group| *group != AgeRange::ANY);
+            let mut groups = Vec::new();
+            for text in row.all(Field::Ages) {
+                match age::range(text) {
+                    Some(group) => groups.push(group),
+                    None => {
+                        note(row, (Cause::IgnoredValue, unreadable("the age", text, "write years, as in 3+ or 3-6")))
+                    }
+                }
+            }
+            let group = age::widest(&groups).filter(|group| *group != AgeRange::ANY);
             let min = read(Field::MinAge, "min_age", |text| age::years(text).or_else(|| age::range(text)))?.or(group);
             let max =
                 read(Field::MaxAge, "max_age", |text| age::years(text).or_else(|| age::range(&format!("0-{text}"))))?
@@ -189,6 +203,10 @@ impl<'a> Description<'a> {
             if words.any(|word| is_any(word.trim_end_matches('s'), DIGITAL_WORDS) || is_any(&word, DIGITAL_WORDS)) {
                 return Fulfilment::Digital;
             }
+        }
+        // One variant that ships makes the product one that does.
+        if self.values(Field::Kind).any(|(_, text)| words::fulfilment(text) == Some(Fulfilment::Physical)) {
+            return Fulfilment::Physical;
         }
         let Some((row, text)) = self.values(Field::Kind).find(|(_, text)| *text != UNSHIPPED) else {
             return Fulfilment::Physical;

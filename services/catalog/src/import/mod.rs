@@ -52,6 +52,7 @@ impl Import {
             let origin =
                 origin.and_then(|origin| survey.check().map(|()| origin)).map_err(|fault| fault.in_file(&file))?;
             survey.format = origin.format;
+            survey.unread = origin.warnings;
             as_of = as_of.min(origin.time);
             summaries.push(FeedSummary { file, format: origin.format });
             surveys.push(survey);
@@ -112,7 +113,7 @@ impl Import {
             return Err(nothing_usable(&report, &self.feeds[feed].file).into());
         }
         for (survey, feed) in self.surveys.iter().zip(&self.feeds) {
-            report.warnings.extend(survey.warning().map(|warning| format!("{}: {warning}", feed.file)));
+            report.warnings.extend(survey.warnings().into_iter().map(|warning| format!("{}: {warning}", feed.file)));
         }
         report.warnings.extend(rates.staleness(jiff::Zoned::now().date()));
         Ok(report)

@@ -28,8 +28,8 @@ pub(crate) struct Built {
 }
 
 fn is_published(row: &Row) -> bool {
-    const HIDDEN: &str =
-        "draft|archived|unlisted|hidden|private|inactive|disabled|staging|deleted|чернетка|черновик|qaralama";
+    const HIDDEN: &str = "draft|archived|unlisted|unpublished|notpublished|hidden|private|inactive|disabled|staging|deleted|trash|\
+        pending|expired|чернетка|прихований|приховано|видалений|архів|черновик|скрыт|удален|архив|qaralama|gizli";
     row.all(Field::Published).all(|text| words::yes_or_no(text) != Some(false) && !is_any(&squash(text), HIDDEN))
 }
 

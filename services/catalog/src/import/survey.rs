@@ -46,7 +46,16 @@ pub(crate) struct Survey {
     assumed_dollars: bool,
     /// The availability column holds counts, so 1 means "one left".
     pub(crate) in_stock_counts: bool,
+    /// The first line with an id such as `8.80609E+12`.
+    first_rounded_id: Option<u64>,
+    /// What its reader left unread.
+    pub(crate) unread: Vec<String>,
     rows: u64,
+}
+
+/// Whether an id is a long number as a spreadsheet shortens it.
+fn is_rounded(id: &str) -> bool {
+    id.contains("E+") && price::fraction(id).is_some()
 }
 
 impl Survey {
@@ -66,12 +75,17 @@ impl Survey {
             currencies: BTreeMap::new(),
             assumed_dollars: false,
             in_stock_counts: false,
+            first_rounded_id: None,
+            unread: Vec::new(),
             rows: 0,
         }
     }
 
     pub(crate) fn observe(&mut self, row: &Row) {
         self.rows += 1;
+        if self.first_rounded_id.is_none() && (is_rounded(row.id()) || is_rounded(row.product_id())) {
+            self.first_rounded_id = Some(row.line);
+        }
         for (column, field) in PRICES.into_iter().enumerate() {
             let Some((text, written)) = row.get(field).and_then(|text| Some((text, WrittenPrice::read(text)?))) else {
                 continue;
@@ -132,8 +146,8 @@ impl Survey {
                 Err(format!("the price is in {own}, but the currency is {other}"))
             }
             (Unit::Known(own), ..) => Ok(Some(own)),
-            (Unit::Shared("$"), _, Some(other)) if !other.uses_symbol("$") => {
-                Err(format!("the price is in $, but the currency is {other}"))
+            (Unit::Shared(shared), _, Some(other)) if !other.uses_symbol(shared) => {
+                Err(format!("the price is in {shared}, but the currency is {other}"))
             }
             (Unit::Shared("$"), _, None) => Ok(Some(Currency::USD)),
             (.., stated) => Ok(stated),
@@ -144,7 +158,14 @@ impl Survey {
         self.currencies.iter().max_by_key(|(_, count)| **count).map(|(currency, _)| *currency)
     }
 
-    pub(crate) fn warning(&self) -> Option<&'static str> {
-        self.assumed_dollars.then_some("$ was read as USD; for another dollar, name it, as in --currency CAD")
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.unread.clone();
+        if self.assumed_dollars {
+            warnings.push("$ was read as USD; for another dollar, name it, as in --currency CAD".to_owned());
+        }
+        if let Some(line) = self.first_rounded_id {
+            warnings.push(format!("a spreadsheet has rounded the id on line {line}; format the ids as text"));
+        }
+        warnings
     }
 }

@@ -21,6 +21,12 @@ pub(crate) fn unreadable(what: &str, text: &str, fix: &str) -> String {
     format!("{what} {:?} cannot be read; {fix}", clip(text, 60))
 }
 
+/// The number in a count such as `12 pcs`.
+fn without_unit(text: &str) -> &str {
+    let units = ["pcs", "units", "in stock", "шт", "ədəd"];
+    units.into_iter().find_map(|unit| text.trim_end_matches('.').strip_suffix(unit)).unwrap_or(text)
+}
+
 pub(crate) struct VariantReader<'a> {
     pub(crate) row: &'a Row,
     pub(crate) survey: &'a Survey,
@@ -85,6 +91,11 @@ impl VariantReader<'_> {
     }
 
     fn sale(&self, regular: Money) -> Result<Option<Sale>, String> {
+        // A sale that is yet to start is not on either, but its dates say when it will be.
+        let turned_off = self.row.get(Field::OnSale).and_then(words::yes_or_no) == Some(false);
+        if turned_off && self.row.get(Field::SaleStarts).is_none() {
+            return Ok(None);
+        }
         let Some(price) = self.other_price(Field::SalePrice, regular.currency)?.filter(|price| *price < regular.amount)
         else {
             return Ok(None);
@@ -110,7 +121,7 @@ impl VariantReader<'_> {
         for (field, text) in
             [Field::Stock, Field::InStock].into_iter().filter_map(|field| Some((field, self.row.get(field)?)))
         {
-            if let Some(count) = count(text.trim_matches(['>', '+', ' ']))
+            if let Some(count) = count(without_unit(text).trim_matches(['>', '+', ' ']))
                 .filter(|_| field == Field::Stock || self.survey.in_stock_counts)
             {
                 stock = stock.or(Some(count));
@@ -121,6 +132,11 @@ impl VariantReader<'_> {
                 Availability::Later => later = true,
                 Availability::SoldOut => sold_out = true,
             }
+        }
+        // A status column may tell of stock as well as of drafts.
+        for status in self.row.all(Field::Published).filter_map(words::availability) {
+            later |= status == Availability::Later;
+            sold_out |= status == Availability::SoldOut;
         }
         if later {
             (stock, lead_days) = (stock.filter(|count| *count > 0), PREORDER_LEAD_DAYS);

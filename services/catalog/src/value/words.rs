@@ -9,7 +9,7 @@ const NO: &str = "false|no|n|f|off|ні|нет|ложь|хибність|xeyr|yo
 pub(crate) fn yes_or_no(text: &str) -> Option<bool> {
     match (text.trim(), squash(text)) {
         ("+" | "✓" | "✔", _) => Some(true),
-        ("-", _) => Some(false),
+        ("-" | "–" | "—", _) => Some(false),
         (_, word) if is_any(&word, YES) => Some(true),
         (_, word) if is_any(&word, NO) => Some(false),
         _ => price::count(text).map(|count| count > 0),
@@ -26,12 +26,15 @@ pub(crate) enum Availability {
 
 pub(crate) fn availability(text: &str) -> Option<Availability> {
     const IN_STOCK: &str = "instock|available|limitedavailability|limitedstock|lowstock|внаявності|єнаскладі|є|євнаявності|\
+        unlimited|склад|наскладі|закінчується|готоводовідправки|наскладе|заканчивается|\
         вналичии|есть|естьвналичии|var|mövcuddur|mövcud|stokdavar|anbardavar";
-    const LATER: &str =
-        "preorder|backorder|onbackorder|availablefororder|підзамовлення|передзамовлення|подзаказ|предзаказ|sifarişlə";
+    const LATER: &str = "preorder|backorder|onbackorder|availablefororder|madetoorder|підзамовлення|передзамовлення|подзаказ|предзаказ|sifarişlə";
     const SOLD_OUT: &str = "outofstock|soldout|unavailable|notavailable|notinstock|discontinued|немає|немаєвнаявності|\
-        закінчився|нетвналичии|yoxdur|bitib|mövcuddeyil|stokdayoxdur";
-    match squash(text) {
+        sold|comingsoon|закінчився|відсутній|продано|очікується|отсутствует|ожидается|\
+        нетвналичии|yoxdur|bitib|mövcuddeyil|stokdayoxdur";
+    match squash(text.rsplit("schema.org/").next().unwrap_or(text)) {
+        // Prom.ua's sign for "ready to ship".
+        _ if text == "!" => Some(Availability::InStock),
         word if is_any(&word, IN_STOCK) => Some(Availability::InStock),
         word if is_any(&word, LATER) => Some(Availability::Later),
         word if is_any(&word, SOLD_OUT) => Some(Availability::SoldOut),
@@ -46,8 +49,9 @@ pub(crate) fn gender(text: &str) -> Option<Option<Gender>> {
     let names = |whole: &str, starts: &[&str]| {
         words().any(|word| is_any(word, whole) || starts.iter().any(|start| word.starts_with(start)))
     };
-    let female = names("f|w|ж|qız", &["female", "wom", "girl", "lad", "жін", "жен", "дівч", "девоч", "qad", "qızl"]);
-    let male = names("m|man|men|mens|ч|м", &["male", "boy", "чолов", "муж", "хлоп", "мальч", "kişi", "oğlan"]);
+    let female =
+        names("f|w|her|ж|qız", &["female", "wom", "girl", "lad", "жін", "жен", "дівч", "девоч", "qad", "qızl"]);
+    let male = names("m|man|men|mens|him|ч|м", &["male", "boy", "чолов", "муж", "хлоп", "мальч", "kişi", "oğlan"]);
     let both = names("u|all|any|both", &["uni", "уніс", "унис", "універс", "универс"]);
     match (female, male, both) {
         (true, false, false) => Some(Some(Gender::Female)),

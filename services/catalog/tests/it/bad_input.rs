@@ -59,6 +59,8 @@ fn what_is_no_feed_is_named() {
         ("<?xml version=\"1.0\"?><Error><Code>AccessDenied</Code></Error>", "starts with <error> is not a feed"),
         ("{\"errors\": \"Not Found\"}", "a server's error message"),
         ("{\n\"title\": \"A schema\"\n}", "this JSON is not a feed"),
+        ("429 Too Many Requests\n", "may be a server's error message"),
+        ("<br />\n<b>Fatal error</b>: out of memory", "a web page"),
         ("%PDF-1.7", "PDFs cannot be read"),
     ] {
         assert_says(&refusal(text), words);

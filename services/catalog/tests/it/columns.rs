@@ -106,3 +106,22 @@ fn the_first_sheet_of_products_is_read_and_later_ones_are_named() {
     assert_eq!(catalog.offers(), ["1: 10.00 USD"]);
     assert_says(&catalog.report.warnings[0], "the sheet \"Sheet3\" was not read");
 }
+
+#[test]
+fn a_dash_is_no_in_a_stock_column_and_nothing_elsewhere() {
+    let catalog = read("id,title,price,brand,min_age,in_stock\n1,Mug,10,-,-,—\n");
+    assert_eq!(catalog.offers(), ["1: 10.00 USD, 0 left"]);
+    assert_eq!((catalog.gifts[0].brand.as_deref(), catalog.gifts[0].ages), (None, None));
+}
+
+#[test]
+fn a_stock_number_is_an_id_and_no_count() {
+    assert_eq!(read("Stock #,Name,Price\n0,Mug,10\n").offers(), ["0: 10.00 USD"]);
+}
+
+#[test]
+fn ids_are_kept_from_what_spreadsheets_do_to_them() {
+    let catalog = read("id,title,price\n=\"007\",Mug,10\n4.00638E+12,Jug,12\n");
+    assert_eq!(catalog.offers()[0], "007: 10.00 USD");
+    assert_says(&catalog.report.warnings[0], "rounded the id on line 3");
+}

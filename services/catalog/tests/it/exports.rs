@@ -1,6 +1,6 @@
 //! The habits of shop platforms that the samples do not show.
 
-use giftgenius_catalog::{AgeRange, Cause, Fulfilment, Language};
+use giftgenius_catalog::{AgeRange, Cause, Fulfilment, Gender, Language};
 
 use crate::support::read;
 
@@ -111,4 +111,110 @@ fn the_commerce_protocols_flat_form_is_a_plain_table() {
     );
     assert_eq!(catalog.offers(), ["flask-s: 20.00 USD"]);
     assert_eq!(catalog.gifts[0].ages, Some(AgeRange::years(21, 120)));
+}
+
+#[test]
+fn a_full_woocommerce_export_is_read_in_any_language() {
+    let header = "ID,Tyyppi,Tuotetunnus,Nimi,Julkaistu,Esillä?,Näkyvyys,Lyhyt kuvaus,Kuvaus,Ale alkaa,Ale päättyy,\
+        Verotus,Veroluokka,Varastossa?,Varasto,Vähissä,Jälkitoimitus?,Yksittäin?,Paino (kg),Pituus (cm),Leveys (cm),\
+        Korkeus (cm),Arviot?,Huomautus,Alehinta,Normaali hinta,Osastot,Avainsanat,Toimitusluokka,Kuvat,Latausraja,\
+        Voimassa,Ylätaso,Ryhmä,Lisämyynti,Ristiinmyynti,Ulkoinen URL,Painike,Sijainti";
+    let row = |cells: &[(usize, &'static str)]| {
+        let mut row = [""; 39];
+        for &(place, cell) in cells {
+            row[place] = cell;
+        }
+        row.join(",")
+    };
+    let parent = row(&[(0, "1"), (1, "variable"), (3, "Muki"), (4, "1"), (26, "Keittiö")]);
+    let variation = row(&[
+        (0, "2"),
+        (1, "variation"),
+        (3, "Muki - Sininen"),
+        (10, "2020-01-31"),
+        (13, "1"),
+        (14, "4"),
+        (24, "8"),
+        (25, "10"),
+        (32, "id:1"),
+    ]);
+    let catalog = read(format!("{header}\n{parent}\n{variation}\n"));
+    assert_eq!(catalog.offers(), ["2: 10.00 USD, 4 left"]);
+    let (gift, variant) = (&catalog.gifts[0], &catalog.gifts[0].variants[0]);
+    assert_eq!((gift.title(Language::En), gift.category.as_deref()), ("Muki", Some("Keittiö")));
+    assert_eq!(variant.option_values(), "Sininen");
+    assert_eq!(variant.sale.as_ref().unwrap().ends.unwrap().to_string(), "2020-02-01T00:00:00Z");
+}
+
+#[test]
+fn woocommerce_escapes_its_tags_and_has_a_category_for_none() {
+    let catalog =
+        read("ID,Type,Name,Regular price,Categories,Tags\n1,simple,Mug,9,Uncategorized,\"Tea &amp; cake, blue\"\n");
+    assert_eq!(catalog.gifts[0].category, None);
+    assert_eq!(catalog.gifts[0].tags, ["Tea & cake", "blue"]);
+}
+
+#[test]
+fn shopify_keeps_metafields_and_an_export_apps_variant_ids() {
+    let catalog = read(
+        "Handle,Title,Variant ID,Variant Price,Age group (product.metafields.shopify.age-group),\
+         Target gender (product.metafields.shopify.target-gender)\n\
+         cap,Cap,9001,10.00,kids; teens,female\n",
+    );
+    assert_eq!(catalog.offers(), ["9001: 10.00 USD"]);
+    assert_eq!((catalog.gifts[0].ages, catalog.gifts[0].gender), (Some(AgeRange::years(5, 19)), Some(Gender::Female)));
+}
+
+#[test]
+fn shopifys_form_for_themes_counts_in_hundredths() {
+    let catalog = read(r#"[{"handle":"mug","title":"Mug","price_min":1999,"variants":[{"id":7,"price":1999}]}]"#);
+    assert_eq!(catalog.offers(), ["7: 19.99 USD"]);
+}
+
+#[test]
+fn a_group_of_zero_is_no_group() {
+    let table = read("id,parent_id,title,price\n1,0,Mug,10\n2,0,Jug,12\n");
+    let yml = read(
+        "<yml_catalog><offer id=\"1\" group_id=\"0\"><name>Mug</name><price>10</price></offer>\
+         <offer id=\"2\" group_id=\"0\"><name>Jug</name><price>12</price></offer></yml_catalog>",
+    );
+    assert_eq!((table.gifts.len(), yml.gifts.len()), (2, 2));
+}
+
+#[test]
+fn a_sale_price_that_is_turned_off_is_not_paid() {
+    let catalog = read("SKU,Title,Price,Sale Price,On Sale,Stock\n1,Mug,10,8,No,Unlimited\n2,Jug,10,8,Yes,3 pcs\n");
+    assert_eq!(catalog.offers(), ["1: 10.00 USD", "2: 10.00 USD, 3 left"]);
+    assert!(catalog.gifts[0].variants[0].sale.is_none() && catalog.gifts[1].variants[0].sale.is_some());
+}
+
+#[test]
+fn yml_may_name_its_one_currency_once_and_languages_in_attributes() {
+    let catalog = read(
+        "<yml_catalog><currencies><currency id=\"UAH\" rate=\"1\"/></currencies><offer id=\"1\" available=\"склад\">\
+         <name lang=\"ru\">Кубики</name><name lang=\"ua\">Кубики дерев'яні</name><price>90</price>\
+         <param name=\"Мінімальний вік\" unit=\"років\">3</param></offer></yml_catalog>",
+    );
+    assert_eq!(catalog.offers(), ["1: 90.00 UAH"]);
+    assert_eq!(catalog.gifts[0].title(Language::Uk), "Кубики дерев'яні");
+    assert_eq!(catalog.gifts[0].ages, Some(AgeRange::years(3, 120)));
+}
+
+#[test]
+fn atoms_link_to_itself_is_not_the_products() {
+    let catalog = read(
+        "<feed><entry><g:id>1</g:id><title>Mug</title><link rel=\"self\" href=\"https://shop.example.com/feed\"/>\
+         <link href=\"https://shop.example.com/mug\"/><g:price>10 USD</g:price></entry></feed>",
+    );
+    assert_eq!(catalog.gifts[0].url.as_deref(), Some("https://shop.example.com/mug"));
+}
+
+#[test]
+fn json_may_list_categories_and_pictures_as_objects() {
+    let catalog = read(
+        r#"[{"id":1,"name":"Mug","price":"9","categories":[{"id":4,"name":"Kitchen"}],
+        "images":[{"name":"front","src":"https://shop.example.com/1.jpg"}]}]"#,
+    );
+    assert_eq!(catalog.gifts[0].category.as_deref(), Some("Kitchen"));
+    assert_eq!(catalog.gifts[0].images, ["https://shop.example.com/1.jpg"]);
 }
