@@ -8,10 +8,14 @@ window.mountWidget = async ({ text, _meta }, hostContext) => {
   frame.style.cssText = "display: block; width: 100%; border: 0";
   document.body.append(frame);
 
-  const capabilities = { openLinks: {}, serverTools: {} };
+  const capabilities = { openLinks: {}, serverTools: {}, updateModelContext: { text: {} } };
   const bridge = new AppBridge(null, { name: "e2e", version: "1" }, capabilities, { hostContext });
   bridge.oncalltool = (params) => window.callTool(params);
   bridge.onopenlink = ({ url }) => window.openLink(url);
+  bridge.onupdatemodelcontext = ({ content }) => {
+    window.modelContext = content[0].text;
+    return {};
+  };
   bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
   const initialized = new Promise((resolve) => (bridge.oninitialized = resolve));
   await bridge.connect(new PostMessageTransport(frame.contentWindow, frame.contentWindow));

@@ -113,6 +113,12 @@ class Host {
     return this.calls.at(-1);
   }
 
+  /** Waits until the widget has told the model something that includes a text. */
+  async modelContext(text) {
+    await this.page.waitForFunction((text) => window.modelContext?.includes(text), text);
+    return JSON.parse(await this.page.evaluate(() => window.modelContext));
+  }
+
   card(title) {
     return this.widget.getByRole("article").filter({ has: this.button(title) });
   }

@@ -44,6 +44,7 @@ countries = ["US", "CA"]
 min_days = 2
 max_days = 5
 cost = 6.50
+free_from = 75
 `;
 
 const ORDERS_CONFIG = `

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { failure, useShop } from "../support/host.js";
+import { COFFEE, failure, useShop } from "../support/host.js";
 import { SHOP_URL } from "../support/shop.js";
 
 const HOODIE = "Coffee Lover's Hoodie";
@@ -50,6 +50,64 @@ describe("ordering", () => {
     await assertOpensCart(host, "106:1");
     assert.equal(host.lastCall.arguments.deliveryEmail, "sam@example.com");
   });
+
+  it("estimates delivery to the shopper's country, anew for each quantity", async (t) => {
+    const host = await open(t, { ...COFFEE, country: "US" });
+    const setQuantity = async (quantity) => {
+      await host.widget.getByLabel("Quantity").fill(quantity);
+      await host.press("Tab");
+    };
+    await host.click(HOODIE);
+    await host.widget.getByText("Delivery in 2–5 days for $6.50").waitFor();
+    await host.inspect("detail-delivery");
+    await setQuantity("2");
+    await host.widget.getByText("Free delivery in 2–5 days").waitFor();
+
+    host.interceptNext = () => failure("SERVICE_UNAVAILABLE", true);
+    await setQuantity("1");
+    await host.widget.locator(".delivery").waitFor({ state: "hidden" });
+  });
+
+  it("tells the model what is on screen and what was ordered, but no address or message", async (t) => {
+    const host = await open(t);
+    await host.click("Not this", HOODIE);
+    const { shopperNowSees } = await host.modelContext("excludeIds");
+    assert.deepEqual(shopperNowSees.arguments.excludeIds, ["107"]);
+    assert.deepEqual(
+      shopperNowSees.gifts.map((gift) => gift.title),
+      await host.titles(),
+    );
+
+    await host.click("Online Coffee Brewing Course");
+    assert.equal((await host.modelContext("variantId")).shopperNowSees.gift.id, "106");
+    await host.widget.getByLabel("Email").fill("sam@example.com");
+    await host.widget.getByLabel("Gift message").fill("Enjoy");
+    await host.click(CHECKOUT);
+    const { order } = host.lastCall.result.structuredContent;
+    await host.click("Back");
+    await host.click("Back");
+    const told = await host.modelContext("excludeIds");
+    assert.deepEqual(
+      told.ordersPlacedHere.map(({ id, gift }) => [id, gift.id]),
+      [[order.id, "106"]],
+    );
+    assert.doesNotMatch(JSON.stringify(told), /sam@|Enjoy/);
+  });
+
+  for (const { locale, currency, delivery, checkout } of [
+    { locale: "uk", currency: "UAH", delivery: "Доставка за 2–5 днів", checkout: "Перейти до оплати" },
+    { locale: "az", currency: "AZN", delivery: "2–5 gün ərzində çatdırılma", checkout: "Ödənişə keç" },
+  ]) {
+    it(`gets to the checkout in "${locale}"`, async (t) => {
+      const host = await open(t, { ...COFFEE, locale, country: "US", budget: { max: 2500, currency } });
+      await host.click(HOODIE);
+      await host.widget.getByText(delivery).waitFor();
+      await host.inspect(`detail-${locale}`);
+      await host.click(checkout);
+      await assertOpensCart(host, "1071:1");
+      await host.inspect(`ordered-${locale}`);
+    });
+  }
 
   it("makes one order when an answer is lost, and another when asked again", async (t) => {
     const host = await open(t);

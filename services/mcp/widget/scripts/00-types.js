@@ -10,6 +10,7 @@
  * @typedef {{price: number, currency: string, listPrice?: number}} Priced
  * @typedef {{field: string, value?: any, candidates: number}} Relaxation
  * @typedef {{id: string, total: number, currency: string, checkoutUrl?: string}} Order
+ * @typedef {{minDays: number, maxDays: number, cost: number, currency: string}} Delivery
  * @typedef {Priced & {id: string, title: string, options?: string, inStock: boolean, url?: string}} Variant
  */
 

@@ -1,4 +1,5 @@
 // The widget's own words. `{name}` is a placeholder, and an object holds plural forms.
+// The translations are model-written.
 
 const ENGLISH = {
   ideas: "Gift ideas",
@@ -44,6 +45,9 @@ const ENGLISH = {
 
   option: "Option",
   soldOut: "Sold out",
+  days: { one: "{count} day", other: "{count} days" },
+  delivery: "Delivery in {days} for {cost}",
+  freeDelivery: "Free delivery in {days}",
   quantity: "Quantity",
   quantityInvalid: "Enter a whole number from 1 to {count}.",
   email: "Email to send the gift to",
@@ -75,7 +79,8 @@ const ENGLISH = {
 };
 
 /** @typedef {Partial<Record<Intl.LDMLPluralRule, string>> & {other: string}} Plural */
-/** @typedef {Omit<typeof ENGLISH, "gifts" | "waitDays"> & {gifts: Plural, waitDays: Plural}} Messages */
+/** @typedef {"gifts" | "waitDays" | "days"} Counted */
+/** @typedef {Omit<typeof ENGLISH, Counted> & Record<Counted, Plural>} Messages */
 
 /** @type {Messages} */
 const UKRAINIAN = {
@@ -132,6 +137,9 @@ const UKRAINIAN = {
 
   option: "Варіант",
   soldOut: "Немає в наявності",
+  days: { one: "{count} день", few: "{count} дні", many: "{count} днів", other: "{count} дня" },
+  delivery: "Доставка за {days}, {cost}",
+  freeDelivery: "Безкоштовна доставка за {days}",
   quantity: "Кількість",
   quantityInvalid: "Введіть ціле число від 1 до {count}.",
   email: "Ел. пошта, на яку надіслати подарунок",
@@ -207,6 +215,9 @@ const AZERBAIJANI = {
 
   option: "Variant",
   soldOut: "Stokda yoxdur",
+  days: { other: "{count} gün" },
+  delivery: "{days} ərzində çatdırılma, {cost}",
+  freeDelivery: "{days} ərzində pulsuz çatdırılma",
   quantity: "Say",
   quantityInvalid: "1 ilə {count} arasında tam ədəd daxil edin.",
   email: "Hədiyyənin göndəriləcəyi e-poçt",

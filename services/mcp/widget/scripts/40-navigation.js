@@ -28,6 +28,7 @@ function advanceTo(screen, { backLabel = words.back, focus } = {}) {
   trail.push({ screen: stage.children[0], focused: document.activeElement });
   screen.prepend(button({ class: "back" }, goBack, icon("back"), backLabel));
   showScreen(screen);
+  tellModel(screen);
   moveFocus(focus);
 }
 
@@ -35,6 +36,7 @@ function goBack() {
   const previous = trail.pop();
   if (!previous) return;
   showScreen(previous.screen);
+  tellModel(previous.screen);
   announce(stage.querySelector("h1")?.textContent ?? "");
   moveFocus(previous.focused);
 }

@@ -15,6 +15,7 @@ function listScreen(listing, title = listing.view.tool === "similar_gifts" ? wor
     ),
     noticeSlot(),
   );
+  screenFacts.set(screen, listFacts(listing));
   if (items.length === 0) {
     /** @param {Relaxation} relaxation */
     const relax = (relaxation) =>

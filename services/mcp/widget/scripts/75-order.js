@@ -1,8 +1,8 @@
 // Takes an order and hands the shopper over to the shop's checkout.
 
 const MAX_QUANTITY = 10_000;
-const MAX_EMAIL_LENGTH = 200;
-const MAX_MESSAGE_LENGTH = 200;
+const MAX_EMAIL_LENGTH = 254;
+const MAX_MESSAGE_LENGTH = 1000;
 
 /**
  * A labelled input that can say what is wrong with it.
@@ -24,8 +24,13 @@ function orderField(label, input, complaint = "") {
   return { node, input, check: () => mark(input.validity.valid) };
 }
 
-/** @param {Gift} gift @param {View} view @param {() => Variant} chosenVariant */
-function orderForm(gift, view, chosenVariant) {
+/**
+ * @param {Gift} gift
+ * @param {View} view
+ * @param {() => Variant} chosenVariant
+ * @param {(quantity: number) => void} onQuantity
+ */
+function orderForm(gift, view, chosenVariant, onQuantity) {
   const quantity = orderField(
     words.quantity,
     element("input", {
@@ -38,6 +43,9 @@ function orderForm(gift, view, chosenVariant) {
     }),
     fill(words.quantityInvalid, { count: formatNumber(MAX_QUANTITY) }),
   );
+  quantity.input.addEventListener("change", () => {
+    if (quantity.input.validity.valid) onQuantity(Number(quantity.input.value));
+  });
   const email = orderField(
     words.email,
     element("input", {
@@ -67,6 +75,8 @@ function orderForm(gift, view, chosenVariant) {
       () => placeOrder(wanted),
       (order) => {
         const url = webUrl(order.checkoutUrl, variant.url, gift.url);
+        // The address and the message are not the model's business.
+        placedOrders.push({ ...order, ...giftFacts(gift, variant), quantity: wanted.quantity });
         advanceTo(orderScreen(order, gift, variant, url));
         if (url) openLink(url);
       },

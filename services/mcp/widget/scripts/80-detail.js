@@ -16,7 +16,10 @@ function detailScreen(gift, item, view) {
   const inStock = gift.variants.filter((variant) => variant.inStock);
   // The card's variant is the one known to fit the budget.
   let chosen = inStock.find(({ id }) => id === item.variantId) ?? inStock[0] ?? gift.variants[0];
+  let quantity = view.arguments.quantity ?? 1;
 
+  const screen = element("section", {});
+  const delivery = deliveryLine(gift, view);
   const price = element("div", { "aria-live": "polite" });
   const why = element("p", { class: "why" }, icon("similar"), item.reason);
   /** @param {Variant} variant */
@@ -27,12 +30,20 @@ function detailScreen(gift, item, view) {
     price.replaceChildren(priceLine(variant, budgetPrice, view.arguments.budget));
     // A reason may speak of the card's price, and would be false for another.
     why.hidden = !costsTheSame;
+    delivery.update(variant, quantity);
+    screenFacts.set(screen, giftFacts(gift, variant));
+    tellModel(screen);
   };
   choose(chosen);
 
+  /** @param {number} wanted */
+  const changeQuantity = (wanted) => {
+    quantity = wanted;
+    delivery.update(chosen, quantity);
+  };
   const purchase = () => {
     if (inStock.length === 0) return element("p", { class: "problem" }, words.soldOut);
-    if (view.shop.takesOrders) return orderForm(gift, view, () => chosen);
+    if (view.shop.takesOrders) return orderForm(gift, view, () => chosen, changeQuantity);
     return shopLink(() => webUrl(chosen.url, gift.url, item.url));
   };
   const picker = gift.variants.length > 1 && variantPicker(gift.variants, chosen, choose);
@@ -45,6 +56,7 @@ function detailScreen(gift, item, view) {
     element("h1", { tabindex: "-1" }, gift.title),
     kindBadge(gift.kind),
     price,
+    delivery.node,
     gift.description && element("p", { class: "description" }, gift.description),
     picker,
     why,
@@ -52,7 +64,8 @@ function detailScreen(gift, item, view) {
     noticeSlot(),
   );
   const pictures = gallery(gift.images?.length ? gift.images : [view.images[item.id]]);
-  return element("section", {}, element("div", { class: "detail" }, pictures, facts));
+  screen.append(element("div", { class: "detail" }, pictures, facts));
+  return screen;
 }
 
 /** @param {() => string | undefined} currentUrl */

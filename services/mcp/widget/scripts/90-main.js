@@ -44,6 +44,7 @@ function retryFirstCall(call) {
     () => loadListing(call),
     (listing) => {
       showFirstListing(listing);
+      tellModel(stage.children[0]);
       moveFocus();
     },
   );
@@ -57,11 +58,12 @@ function reportSize() {
 async function connect() {
   showWaiting(navigator.language);
   try {
-    const { hostContext } = await askHost("ui/initialize", {
+    const { hostContext, hostCapabilities } = await askHost("ui/initialize", {
       appInfo: { name: "GiftGenius", version: "1" },
       appCapabilities: {},
       protocolVersion: "2026-01-26",
     });
+    hostTakesContext = Boolean(hostCapabilities?.updateModelContext);
     applyHostContext(hostContext ?? {});
     notifyHost("initialized");
     new ResizeObserver(reportSize).observe(document.body);
