@@ -15,6 +15,7 @@ START_SECONDS = 60
 
 @dataclass(frozen=True)
 class Demo:
+    binary: Path
     mcp_url: str
     grpc_address: str
 
@@ -36,7 +37,7 @@ def demo(tmp_path_factory):
             if server.poll() is not None or time.monotonic() > deadline:
                 pytest.fail(f"the demo did not start:\n{log.read_text()}")
             time.sleep(0.1)
-        yield Demo(*urls.groups())
+        yield Demo(binary, *urls.groups())
         assert server.poll() is None, f"the demo exited early:\n{log.read_text()}"
     finally:
         server.terminate()

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from mcp import Client
+from mcp import Client, StdioServerParameters
 
 from calls import BUDGET, CALLS
 
@@ -63,3 +63,11 @@ async def test_a_failure_is_a_result_with_a_code(client):
     result = await client.call_tool("get_gift", {"giftId": "no-such-gift"})
     assert result.is_error
     assert json.loads(result.content[0].text)["error"]["code"] == "GIFT_NOT_FOUND"
+
+
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+async def test_the_adapter_alone_answers_on_stdio(demo, mode):
+    adapter = StdioServerParameters(command=str(demo.binary), args=["mcp", "--upstream", demo.grpc_address])
+    async with Client(adapter, mode=mode) as client:
+        assert [tool.name for tool in (await client.list_tools()).tools] == list(CALLS)
+        assert (await answer(client, "recommend_gifts"))["items"]
