@@ -14,6 +14,7 @@ lead-for = { $turn ->
 }
 lead-related = tam { $asked } deyil, amma yaxındır: { $lead }
 lead-words = { $words } sorğusuna uyğundur
+lead-meaning = mənaca { $words } sorğusuna yaxındır
 lead-kind-words = { $words } sorğusuna uyğun { $kind }
 lead-kind = hədiyyə üçün yaxşı olan { $kind }
 lead-plain = şərtlərinizə uyğundur
@@ -44,7 +45,6 @@ detail-no-shipping = çatdırılma tələb etmir, dərhal gəlir
 detail-under-budget = büdcənizdən { $amount } azdır
 detail-cheaper = seçdiyiniz hədiyyədən { $amount } ucuzdur
 detail-same-price = qiyməti təxminən eynidir
-detail-meaning = mənaca sorğunuza yaxındır
 
 ## Advice
 

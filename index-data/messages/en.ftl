@@ -17,6 +17,7 @@ lead-for = { $turn ->
 }
 lead-related = not quite { $asked }, but close: { $lead }
 lead-words = matches { $words }
+lead-meaning = close in meaning to { $words }
 lead-kind-words = { $kind } that matches { $words }
 lead-kind = { $kind } that makes a good gift
 lead-plain = within what you asked for
@@ -47,7 +48,6 @@ detail-no-shipping = nothing to ship, so it arrives at once
 detail-under-budget = { $amount } under your budget
 detail-cheaper = { $amount } less than the gift you picked
 detail-same-price = in the same price range
-detail-meaning = close in meaning to what you asked for
 
 ## Advice
 

@@ -14,6 +14,7 @@ lead-for = { $turn ->
 }
 lead-related = не зовсім { $asked }, але близько: { $lead }
 lead-words = відповідає запиту { $words }
+lead-meaning = за змістом близько до запиту { $words }
 lead-kind-words = { $kind } за запитом { $words }
 lead-kind = { $kind } як гарний подарунок
 lead-plain = відповідає вашим умовам
@@ -44,7 +45,6 @@ detail-no-shipping = не потребує доставки, тож надійд
 detail-under-budget = на { $amount } менше за ваш бюджет
 detail-cheaper = на { $amount } дешевше за обраний подарунок
 detail-same-price = приблизно за ту саму ціну
-detail-meaning = близько за змістом до вашого запиту
 
 ## Advice
 
