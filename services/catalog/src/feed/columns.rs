@@ -37,8 +37,9 @@ const NAMES: [(Field, &str, &str); 29] = [
     (
         Field::Price,
         "price",
-        "sellingprice|currentprice|ourprice|regularprice|retailprice|unitprice|actualprice|цінапродажу|ціна|\
-        роздрібнаціна|вартість|ценапродажи|цена|розничнаяцена|стоимость|satişqiyməti|qiymət|qiyməti|qiymet",
+        "sellingprice|currentprice|ourprice|regularprice|retailprice|unitprice|actualprice|priceinclvat|priceincvat|\
+        pricetaxincl|pricetaxincluded|цінапродажу|ціназпдв|ціна|\
+        роздрібнаціна|вартість|ценапродажи|ценасндс|цена|розничнаяцена|стоимость|satişqiyməti|qiymət|qiyməti|qiymet",
     ),
     (
         Field::ListPrice,
@@ -216,7 +217,7 @@ pub(crate) fn is_nothing(field: Field, value: &str) -> bool {
         // Here a dash says no.
         Field::InStock | Field::Stock | Field::Published | Field::OnSale => null(),
         // Taken for a group, it would make one product of all that have none.
-        Field::GroupId if value == "0" => true,
+        Field::GroupId if matches!(value, "0" | "0.0") => true,
         Field::SaleStarts | Field::SaleEnds if value.starts_with("0000-00-00") => true,
         _ => null() || dash(),
     }
@@ -235,6 +236,7 @@ pub(crate) struct Columns {
 impl Columns {
     pub(crate) fn find<'a>(names: impl Iterator<Item = &'a str>, maps: &[ColumnMap]) -> Self {
         let (mut fields, mut options) = (Vec::new(), Vec::new());
+        let mut unknown_price = false;
         for (column, name) in names.enumerate() {
             let own = meaning(name);
             let before = fields.len();
@@ -249,6 +251,7 @@ impl Columns {
             fields.extend(own.filter(|own| free && !remapped(own)).map(|own| (column, own)));
             if own.is_none() && free {
                 let name = squash(name.trim_start_matches("g:"));
+                unknown_price |= ["price", "ціна", "цена", "qiymət"].into_iter().any(|word| name.starts_with(word));
                 options
                     .extend(OPTIONS.iter().find(|(_, names)| is_any(&name, names)).map(|(label, _)| (column, *label)));
             }
@@ -257,7 +260,7 @@ impl Columns {
         let mut columns = Self { fields, options };
         // With no other price, a list price is the regular one, and failing that so is a sale price.
         for stand_in in [Field::ListPrice, Field::SalePrice] {
-            if !columns.has(Field::Price) {
+            if !columns.has(Field::Price) && !unknown_price {
                 columns
                     .fields
                     .iter_mut()

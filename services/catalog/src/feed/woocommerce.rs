@@ -138,6 +138,8 @@ impl Layout for WooCommerce {
     fn rows(&mut self, line: u64, cells: &StringRecord) -> Vec<Row> {
         let [types, id, sku, parent, visibility, published, in_stock, stock, backorders, categories] =
             self.columns.map(|column| unescape(column.of(cells)));
+        // Scripts that edit an export turn its whole numbers into fractions.
+        let id = id.strip_suffix(".0").unwrap_or(id);
         let is = |wanted: &str| types.split(',').any(|own| own.trim().eq_ignore_ascii_case(wanted));
         let mut row = Row::offer(line);
         row.set(Field::Id, id);

@@ -7,7 +7,7 @@ use crate::feed::shopify_csv::UNSHIPPED;
 use crate::value::{age, clip, html, is_any, price, squash, words};
 use crate::{AgeRange, Cause, Fulfilment, Gender, Gift, GiftId, Language, Text, web_link};
 
-const NO_BRAND: &str = "безбренду|безбренда|nobrand|noname|unbranded|generic|brendsiz";
+const NO_BRAND: &str = "безбренду|безбренда|nobrand|noname|unbranded|generic|brendsiz|other|unknown|інше|другое";
 const NO_CATEGORY: &str = "uncategorized|uncategorised|безкатегорії|безкатегории|безрубрики";
 /// With one of these in its title, category or tags, a product that needs no shipping is believed to be digital.
 const DIGITAL_WORDS: &str = "digital|download|downloadable|ebook|egift|pdf|printable|online|virtual|card|voucher|certificate|subscription|\
@@ -27,11 +27,13 @@ fn line(text: &str, max_chars: usize) -> String {
 
 /// Takes out the list of languages that comes with text pasted from a translation widget.
 fn without_language_menu(mut text: String) -> String {
-    if let (Some(start), Some(end)) = (text.find("Afrikaans"), text.rfind("Zulu"))
-        && start < 40
-        && start < end
-    {
-        text.replace_range(..end + "Zulu".len(), "");
+    if let Some(start) = text.find("Afrikaans").filter(|start| *start < 40) {
+        let after = |last: &str| text[start..].find(last).map(|place| start + place + last.len());
+        let end = ["Select to translate", "Zulu", "Yiddish"].into_iter().find_map(after);
+        // A dictionary's description may name two of them; a menu names dozens.
+        if let Some(end) = end.filter(|end| *end > start + 400) {
+            text.replace_range(..end, "");
+        }
     }
     text.trim_start().to_owned()
 }
@@ -74,11 +76,23 @@ impl<'a> Description<'a> {
         Ok(gift)
     }
 
+    /// What titles such as `Tee - Red / S` share, so that the product is not named after its first variant.
+    fn shared_title(&self, titles: &[&'a str]) -> Option<&'a str> {
+        let first: &'a str = titles.first().copied()?;
+        let (stem, tail) = [" - ", " – ", " — ", " (", ", "].into_iter().find_map(|gap| first.rsplit_once(gap))?;
+        let names_option = self.offers.first()?.row.options.iter().any(|(_, value)| tail.contains(value.as_str()));
+        let varies = titles.iter().any(|title| *title != first) && titles.iter().all(|title| title.starts_with(stem));
+        (self.heads.is_empty() && names_option && varies).then_some(stem)
+    }
+
     fn texts(&self) -> Result<Vec<Text>, Flaw> {
         let mut texts: Vec<Text> = Vec::new();
         for language in [None, Some(Language::En), Some(Language::Uk), Some(Language::Az), Some(Language::Ru)] {
             let written = || self.rows().flat_map(|row| &row.texts).filter(move |text| text.language == language);
-            let title = written().map(|text| line(&text.title, Gift::MAX_TITLE_CHARS)).find(|title| !title.is_empty());
+            let titles: Vec<&str> =
+                written().map(|text| text.title.as_str()).filter(|title| !title.is_empty()).collect();
+            let title = self.shared_title(&titles).into_iter().chain(titles.iter().copied());
+            let title = title.map(|title| line(title, Gift::MAX_TITLE_CHARS)).find(|title| !title.is_empty());
             let description = written().map(|text| html::plain(&text.description, '\n')).find(|text| !text.is_empty());
             if title.is_some() || description.is_some() {
                 let description = without_language_menu(description.unwrap_or_default());

@@ -111,7 +111,10 @@ impl Survey {
         }
         let dates = row.all(Field::SaleStarts).chain(row.all(Field::SaleEnds));
         dates.filter_map(date::order_shown).for_each(|order| self.date_order.hear(order));
-        self.in_stock_counts |= row.get(Field::InStock).and_then(price::count).is_some_and(|count| count > 1);
+        // A row of totals has no title, and sums even a column of ones.
+        let is_product = !row.texts.is_empty() || row.get(Field::GroupId).is_some();
+        self.in_stock_counts |=
+            is_product && row.get(Field::InStock).and_then(price::count).is_some_and(|count| count > 1);
     }
 
     /// Refuses a feed that is empty, or whose prices could be read two ways.

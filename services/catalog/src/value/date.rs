@@ -41,6 +41,10 @@ pub(crate) fn order_shown(text: &str) -> Option<DateOrder> {
 }
 
 fn day(text: &str, column: Option<DateOrder>) -> Result<Option<Date>, String> {
+    // A date whose cell lost its format is a count of days, here for the years 2000 to 2099.
+    if let Ok(days @ 36_526..=73_050) = text.parse::<i64>() {
+        return Ok(jiff::civil::date(1899, 12, 30).checked_add(jiff::Span::new().days(days)).ok());
+    }
     let Some([first, second, third]) = numbers(text) else {
         let plain = text.replace(',', "").replace('-', " ");
         let spellings = ["%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y%m%d"];
@@ -94,9 +98,16 @@ mod tests {
 
     #[test]
     fn a_bare_end_date_lasts_all_day_in_any_spelling() {
-        for text in
-            ["2030-12-25", "2030/12/25", "25.12.2030", "12/25/2030", "25/12/30", "25-Dec-30", "December 25, 2030"]
-        {
+        for text in [
+            "2030-12-25",
+            "2030/12/25",
+            "25.12.2030",
+            "12/25/2030",
+            "25/12/30",
+            "25-Dec-30",
+            "December 25, 2030",
+            "47842",
+        ] {
             assert_eq!(end(text).unwrap(), "2030-12-25T22:00:00Z", "{text}");
         }
     }

@@ -125,3 +125,9 @@ fn ids_are_kept_from_what_spreadsheets_do_to_them() {
     assert_eq!(catalog.offers()[0], "007: 10.00 USD");
     assert_says(&catalog.report.warnings[0], "rounded the id on line 3");
 }
+
+#[test]
+fn a_list_price_stands_in_only_where_no_other_column_may_be_the_price() {
+    assert_eq!(read("id,title,RRP\n1,Mug,15\n").offers(), ["1: 15.00 USD"]);
+    assert_says(&refusal("id,title,RRP,Price online\n1,Mug,15,10\n"), "--map price=COLUMN");
+}

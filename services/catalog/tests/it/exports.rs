@@ -218,3 +218,32 @@ fn json_may_list_categories_and_pictures_as_objects() {
     assert_eq!(catalog.gifts[0].category.as_deref(), Some("Kitchen"));
     assert_eq!(catalog.gifts[0].images, ["https://shop.example.com/1.jpg"]);
 }
+
+#[test]
+fn a_product_is_not_named_after_its_first_variant() {
+    let catalog = read(
+        "id,item_group_id,title,color,price\n\
+         1,tee,Tee - Red / S,Red,10\n\
+         2,tee,Tee - Blue / S,Blue,10\n\
+         3,cap,Cap - Red Sox,Red,10\n\
+         4,cap,Cap - Red Sox,Blue,10\n",
+    );
+    assert_eq!((catalog.gifts[0].title(Language::En), catalog.gifts[1].title(Language::En)), ("Tee", "Cap - Red Sox"));
+}
+
+#[test]
+fn a_pasted_language_menu_is_no_description() {
+    let menu =
+        format!("translator Afrikaans {}Yiddish Double-click Select to translate", "Basque - euskara ".repeat(60));
+    let catalog =
+        read(format!("id,title,price,description\n1,Bag,10,{menu} Has wheels.\n2,Book,10,Afrikaans to Zulu.\n"));
+    assert_eq!(catalog.gifts[0].description(Language::En), "Has wheels.");
+    assert_eq!(catalog.gifts[1].description(Language::En), "Afrikaans to Zulu.");
+}
+
+#[test]
+fn woocommerce_survives_a_script_and_a_row_of_totals() {
+    let catalog = read("ID,Type,Name,In stock?,Regular price\n7.0,simple,Mug,1,9\n8.0,simple,Jug,1,9\nTotal,,,2,18\n");
+    assert_eq!(catalog.offers(), ["7: 9.00 USD", "8: 9.00 USD"]);
+    assert_eq!(catalog.problems(), [(4, Cause::MissingTitle)]);
+}
