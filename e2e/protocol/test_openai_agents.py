@@ -19,8 +19,9 @@ async def server(demo):
         yield server
 
 
-async def test_an_agent_gets_every_tool(server):
-    agent = Agent(name="Gifts", mcp_servers=[server])
+async def test_an_agent_gets_the_instructions_and_every_tool(server):
+    agent = Agent(name="Gifts", instructions=server.session.instructions, mcp_servers=[server])
+    assert "profile_to_segments" in agent.instructions
     assert [tool.name for tool in await agent.get_all_tools(RunContextWrapper(None))] == list(CALLS)
 
 

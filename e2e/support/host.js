@@ -10,6 +10,8 @@ import { PHONE_WIDTH, launchBrowser, newPage, settled } from "./browser.js";
 import { startShop } from "./shop.js";
 
 const CHAT_WIDTH = 760;
+/** The narrowest at which cards are tiles. */
+const TILES_WIDTH = 620;
 const HOST_SCRIPT = buildSync({
   entryPoints: [join(import.meta.dirname, "host-page.js")],
   bundle: true,
@@ -169,14 +171,24 @@ class Host {
     return new URL(this.links.shift());
   }
 
-  /** Checks that this state fits a phone and, with SCREENSHOTS set, saves it in every look. */
+  /** Checks that this state fits each width and, with SCREENSHOTS set, saves it in every look. */
   async inspect(state) {
-    for (const [size, width] of Object.entries({ phone: PHONE_WIDTH, wide: CHAT_WIDTH })) {
+    for (const [size, width] of Object.entries({
+      phone: PHONE_WIDTH,
+      narrow: TILES_WIDTH,
+      wide: CHAT_WIDTH,
+    })) {
       await this.page.setViewportSize({ width, height: 600 });
       await this.widget.waitForFunction((width) => innerWidth === width, width);
       await settled(this.widget);
       const contentWidth = await this.widget.evaluate(() => document.documentElement.scrollWidth);
       assert.ok(contentWidth <= width, `${state} scrolls sideways at ${width} px`);
+      const clipped = await this.widget
+        .locator(".card, .offer, .refinements")
+        .evaluateAll((nodes) =>
+          nodes.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.textContent),
+        );
+      assert.deepEqual(clipped, [], `${state} is clipped at ${width} px`);
       if (process.env.SCREENSHOTS) await this.#saveThemes(`${state}-${size}`, width);
     }
   }

@@ -10,7 +10,22 @@ import { run, startServer } from "./server.js";
 export const SHOP_URL = "https://shop.example.com";
 export const MARKUP_TITLE = 'Coffee Mug 5 < 7 "&" <Limited>';
 
-const PICTURES = { beans: "🫘", cup: "☕", hoodie: "🧥", laptop: "💻", dinosaur: "🦖", puzzle: "🧩" };
+const PICTURES = {
+  beans: "🫘",
+  cup: "☕",
+  hoodie: "🧥",
+  laptop: "💻",
+  dinosaur: "🦖",
+  puzzle: "🧩",
+  mat: "🧘",
+};
+
+/** As a marketplace's seller would write them. */
+export const WORDY = {
+  title:
+    "Extra Thick Non-Slip Yoga Mat with Carrying Strap and Alignment Lines, 183 x 61 cm, for Pilates, Stretching and Home Workouts, Gift for Women and Men",
+  description: `${"The closed-cell surface keeps its grip through a long class and wipes clean afterwards. ".repeat(12)}Made in Portugal.`,
+};
 
 // prettier-ignore
 const PRODUCTS = [
@@ -28,6 +43,7 @@ const PRODUCTS = [
   { id: 201, title: "Dinosaur Figure Set", price: 24, category: "Toys", min_age: 1, max_age: 8, image: "dinosaur" },
   { id: 202, title: "Wooden Dinosaur Puzzle", price: 16, category: "Toys", min_age: 1, max_age: 6, image: "puzzle" },
   { id: 203, title: "Dinosaur Skeleton Model Kit", price: 28, category: "Toys", min_age: 14, image: "dinosaur" },
+  { id: 301, ...WORDY, price: 1249.99, sale_price: 1099.99, category: "Yoga", image: "mat" },
 ];
 
 const CONFIG = `

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { COFFEE, failure, useShop } from "../support/host.js";
-import { MARKUP_TITLE, SHOP_URL } from "../support/shop.js";
+import { MARKUP_TITLE, SHOP_URL, WORDY } from "../support/shop.js";
 
 const GRINDER = "Hand Coffee Grinder";
 const POUR_OVER = "Pour-Over Coffee Set";
@@ -45,6 +45,17 @@ describe("browsing a shop that takes no orders", () => {
     await host.click(MARKUP_TITLE);
     assert.equal(await host.heading(), MARKUP_TITLE);
     assert.equal(await host.widget.locator("limited").count(), 0);
+  });
+
+  it("fits a long title, and folds a long description", async (t) => {
+    const host = await open(t, { ...COFFEE, segments: ["yoga"], budget: { max: 2000, currency: "USD" } });
+    await host.inspect("card-wordy");
+    await host.click(WORDY.title);
+    const description = host.widget.locator(".description p");
+    assert.match(await description.textContent(), /^The closed-cell.{100,240}…$/);
+    await host.inspect("detail-wordy");
+    await host.click("Read more");
+    assert.equal(await host.focusedText(), WORDY.description);
   });
 
   it("opens a card's link, and shows it when the host will not", async (t) => {

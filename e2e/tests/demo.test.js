@@ -17,6 +17,7 @@ async function screenshot(page, name) {
   // Chromium does not paint the part of a sandboxed frame that is out of view.
   const height = await page.evaluate(() => document.body.offsetHeight);
   await page.setViewportSize({ ...page.viewportSize(), height });
+  await page.evaluate(() => scrollTo(0, 0));
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }

@@ -17,7 +17,7 @@ describe("ordering", () => {
   it("picks a variant and opens its checkout", async (t) => {
     const host = await open(t);
     const radio = (name) => host.widget.getByRole("radio", { name, exact: true });
-    await host.click(HOODIE);
+    await host.click("Buy", HOODIE);
     assert.ok(await radio("Red").isChecked());
     assert.ok(await radio("XL (Sold out)").isDisabled());
 
@@ -27,10 +27,13 @@ describe("ordering", () => {
     await host.widget.getByLabel("Quantity").fill("2");
     await host.widget.getByLabel("Gift message").fill("Happy birthday <3 & more");
     await host.inspect("detail");
+    await host.widget.getByRole("link", { name: "View in the shop" }).click();
+    assert.equal((await host.nextLink()).href, `${SHOP_URL}/p/1073`);
 
     await host.click(CHECKOUT);
     assert.equal(host.lastCall.arguments.message, "Happy birthday <3 & more");
     await assertOpensCart(host, "1073:2");
+    await host.widget.getByText(`2 × ${HOODIE} · L / Blue`).waitFor();
     await host.widget.getByText("$92").waitFor();
     await host.inspect("ordered");
     await host.widget.getByRole("link", { name: "Open checkout" }).click();

@@ -59,6 +59,8 @@ async function search() {
     frame.title = MESSAGES[locale].results;
     byId("widget").replaceChildren(frame);
     byId("remark").textContent = question ?? "";
+    // On a phone the form fills the screen.
+    frame.scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (thisSearch !== latestSearch) return;
     byId("widget").replaceChildren();

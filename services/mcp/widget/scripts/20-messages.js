@@ -43,6 +43,7 @@ const ENGLISH = {
   noDeadline: "Allow more time for delivery",
   notOnlyCheaper: "Include pricier gifts too",
 
+  readMore: "Read more",
   option: "Option",
   soldOut: "Sold out",
   days: { one: "{count} day", other: "{count} days" },
@@ -135,6 +136,7 @@ const UKRAINIAN = {
   noDeadline: "Зачекати на доставку довше",
   notOnlyCheaper: "Показати й дорожчі подарунки",
 
+  readMore: "Читати далі",
   option: "Варіант",
   soldOut: "Немає в наявності",
   days: { one: "{count} день", few: "{count} дні", many: "{count} днів", other: "{count} дня" },
@@ -213,6 +215,7 @@ const AZERBAIJANI = {
   noDeadline: "Çatdırılma üçün daha çox gözlə",
   notOnlyCheaper: "Daha baha hədiyyələri də göstər",
 
+  readMore: "Davamını oxu",
   option: "Variant",
   soldOut: "Stokda yoxdur",
   days: { other: "{count} gün" },

@@ -16,6 +16,13 @@ function giftCard(item, place, view, actions) {
   const url = webUrl(item.url);
   const isTopPick = place === 0 && view.tool === "recommend_gifts";
 
+  // Where the shop takes orders, the way to its checkout is through the detail view.
+  const { takesOrders } = view.shop;
+  const buy =
+    url && !takesOrders
+      ? button({ class: "primary", role: "link", ...about }, () => openLink(url), words.buy, icon("out"))
+      : button({ class: "primary", ...about }, actions.open, takesOrders ? words.buy : words.details);
+
   const cover = picture(view.images[item.id]);
   cover.addEventListener("click", actions.open);
   const summary = element(
@@ -29,14 +36,7 @@ function giftCard(item, place, view, actions) {
     ),
     element("h2", { id: titleId }, button({ class: "title" }, actions.open, element("span", {}, item.title))),
     element("p", { class: "reason" }, item.reason),
-    element(
-      "div",
-      { class: "offer" },
-      priceLine(item, item.budgetPrice, view.arguments.budget),
-      url
-        ? button({ class: "primary", role: "link", ...about }, () => openLink(url), words.buy, icon("out"))
-        : button({ class: "primary", ...about }, actions.open, words.details),
-    ),
+    element("div", { class: "offer" }, priceLine(item, item.budgetPrice, view.arguments.budget), buy),
   );
   const refinements = element(
     "div",

@@ -77,7 +77,7 @@ function orderForm(gift, view, chosenVariant, onQuantity) {
         const url = webUrl(order.checkoutUrl, variant.url, gift.url);
         // The address and the message are not the model's business.
         placedOrders.push({ ...order, ...giftFacts(gift, variant), quantity: wanted.quantity });
-        advanceTo(orderScreen(order, gift, variant, url));
+        advanceTo(orderScreen(order, goodsText(gift, variant, wanted.quantity), url));
         if (url) openLink(url);
       },
     );
@@ -99,10 +99,15 @@ function orderForm(gift, view, chosenVariant, onQuantity) {
   return form;
 }
 
-/** @param {Order} order @param {Gift} gift @param {Variant} variant @param {string | undefined} url */
-function orderScreen(order, gift, variant, url) {
+/** @param {Gift} gift @param {Variant} variant @param {number} quantity */
+function goodsText(gift, variant, quantity) {
+  const title = gift.variants.length > 1 ? `${gift.title} · ${variant.title}` : gift.title;
+  return quantity > 1 ? `${formatNumber(quantity)} × ${title}` : title;
+}
+
+/** @param {Order} order @param {string} goods @param {string | undefined} url */
+function orderScreen(order, goods, url) {
   const total = formatMoney(order.total, order.currency);
-  const goods = gift.variants.length > 1 ? `${gift.title} · ${variant.title}` : gift.title;
   const receipt = element(
     "div",
     { class: "receipt" },

@@ -1,6 +1,7 @@
 // One gift in full: its pictures, description and variants, and the way to buy it.
 
 const MAX_PICTURES = 5;
+const SHORT_DESCRIPTION = 240;
 
 /** @param {Item} item @param {View} view */
 function openDetail(item, view) {
@@ -43,8 +44,11 @@ function detailScreen(gift, item, view) {
   };
   const purchase = () => {
     if (inStock.length === 0) return element("p", { class: "problem" }, words.soldOut);
-    if (view.shop.takesOrders) return orderForm(gift, view, () => chosen, changeQuantity);
-    return shopLink(() => webUrl(chosen.url, gift.url, item.url));
+    const page = () => webUrl(chosen.url, gift.url, item.url);
+    if (!view.shop.takesOrders) return shopLink(page, "primary large");
+    const form = orderForm(gift, view, () => chosen, changeQuantity);
+    form.append(shopLink(page, "quiet") ?? "");
+    return form;
   };
   const picker = gift.variants.length > 1 && variantPicker(gift.variants, chosen, choose);
   if (picker) picker.addEventListener("change", clearNotice);
@@ -57,7 +61,7 @@ function detailScreen(gift, item, view) {
     kindBadge(gift.kind),
     price,
     delivery.node,
-    gift.description && element("p", { class: "description" }, gift.description),
+    gift.description && description(gift.description),
     picker,
     why,
     purchase(),
@@ -68,13 +72,28 @@ function detailScreen(gift, item, view) {
   return screen;
 }
 
-/** @param {() => string | undefined} currentUrl */
-function shopLink(currentUrl) {
+/** A long one starts folded, so that it does not bury the way to buy. @param {string} text */
+function description(text) {
+  const paragraph = element("p", { tabindex: "-1" }, text);
+  const node = element("div", { class: "description" }, paragraph);
+  if (text.length <= SHORT_DESCRIPTION * 1.5) return node;
+  const unfold = () => {
+    paragraph.textContent = text;
+    node.replaceChildren(paragraph);
+    paragraph.focus();
+  };
+  paragraph.textContent = `${text.slice(0, SHORT_DESCRIPTION).replace(/\s+\S*$/, "")}…`;
+  node.append(button({ class: "quiet" }, unfold, words.readMore));
+  return node;
+}
+
+/** @param {() => string | undefined} currentUrl @param {string} look */
+function shopLink(currentUrl, look) {
   const follow = () => {
     const url = currentUrl();
     if (url) openLink(url);
   };
-  const attributes = { class: "primary large", role: "link" };
+  const attributes = { class: look, role: "link" };
   return currentUrl() && button(attributes, follow, words.viewInShop, icon("out"));
 }
 
