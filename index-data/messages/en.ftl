@@ -2,6 +2,7 @@
 #
 # $purpose is an interest's or occasion's "for" phrase from the taxonomy, $kind a kind's name,
 # $words the shopper's or the product's own words in quotes, and $count a number for choosing plurals.
+# A kind may be plural ("socks") and of any gender, so no verb or adjective may agree with it.
 
 quoted = “{ $text }”
 both = { $first } and { $second }
@@ -18,31 +19,31 @@ lead-for = { $turn ->
 lead-related = not quite { $asked }, but close: { $lead }
 lead-words = matches { $words }
 lead-meaning = close in meaning to { $words }
-lead-kind-words = { $kind } that matches { $words }
-lead-kind = { $kind } that makes a good gift
-lead-plain = within what you asked for
+lead-kind-words = { $kind } matching { $words }
+lead-kind = { $kind }, an easy gift to give
+lead-plain = fits what you asked for
 lead-same-kind = also { $kind }
-lead-like = described much like the gift you picked
+lead-like = much like the gift you picked, going by its description
 
 ## Details
 
-detail-also = it is { $purpose } too
+detail-also = also good { $purpose }
 detail-also-words = it also matches { $words }
 detail-evidence = { $turn ->
-    [0] the shop describes it with { $words }
-    [1] its listing mentions { $words }
-   *[other] picked for { $words } in its listing
+    [0] the shop mentions { $words }
+    [1] its listing says { $words }
+   *[other] chosen because the listing mentions { $words }
 }
 detail-occasion = { $turn ->
-    [0] a fitting choice { $purpose }
-   *[other] it works well { $purpose }
+    [0] a fitting gift { $purpose }
+   *[other] a good choice { $purpose }
 }
 detail-ages = made for ages { $from } to { $to }
 detail-ages-from = made for ages { $from } and up
-detail-months = made for { $from } to { $to } months
-detail-usual-age = the kind of thing that children of that age enjoy
+detail-months = made for ages { $from } to { $to } months
+detail-usual-age = the kind of thing that suits a child of that age
 detail-romantic = a romantic gesture
-detail-sentimental = something to keep
+detail-sentimental = a keepsake to treasure
 detail-office = a safe choice for a colleague
 detail-no-shipping = nothing to ship, so it arrives at once
 detail-under-budget = { $amount } under your budget
@@ -52,22 +53,22 @@ detail-same-price = in the same price range
 ## Advice
 
 advice-ignored = Nothing in this shop matches { $words }.
-advice-uncovered = Nothing for { $interests } fits this request.
+advice-uncovered = Nothing on the theme of { $interests } fits this request.
 advice-narrow = { $count ->
     [one] { $total } gift fits.
    *[other] { $total } gifts fit.
-} To narrow them down, pick a category such as { $category }, or ask for more like one you see.
+} To narrow them down, pick a category such as { $category }, or ask for more like one of these.
 advice-more = { $count ->
     [one] { $total } gift fits.
    *[other] { $total } gifts fit.
-} Ask for more like one you see, or rule some out to see others.
+} Ask for more like one of these, or rule some out to see others.
 advice-interests = Name a hobby or two for more personal ideas.
 advice-all = That is everything that fits. A wider budget or another interest may find more.
-advice-raise-budget = Nothing fits yet. With a budget of up to { $amount } there would be a choice.
+advice-raise-budget = Nothing fits yet. Raising the budget to { $amount } would find something.
 advice-lower-budget = Nothing fits yet. There are gifts from { $amount }.
 advice-other-interest = Try another interest, or ask for general ideas for this person.
 advice-fewer-conditions = Nothing meets every condition. Dropping one would find something.
-advice-nothing = This shop has nothing for such a request. Try another budget together with fewer conditions.
+advice-nothing = This shop has nothing for such a request. Try a different budget and fewer conditions.
 
 question = What do they enjoy: a hobby, a sport, a favourite food or drink? And about how old are they?
 question-interests = What do they enjoy: a hobby, a sport, a favourite food or drink?
