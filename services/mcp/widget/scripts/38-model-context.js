@@ -7,6 +7,11 @@ const screenFacts = new WeakMap();
 const placedOrders = [];
 let hostTakesContext = false;
 
+/** @param {{updateModelContext?: object} | undefined} capabilities */
+function useHostCapabilities(capabilities) {
+  hostTakesContext = Boolean(capabilities?.updateModelContext);
+}
+
 /** @param {Listing} listing */
 function listFacts({ items, view }) {
   const gifts = items.map(({ id, title, price, currency }) => ({ id, title, price, currency }));

@@ -63,7 +63,7 @@ async function connect() {
       appCapabilities: {},
       protocolVersion: "2026-01-26",
     });
-    hostTakesContext = Boolean(hostCapabilities?.updateModelContext);
+    useHostCapabilities(hostCapabilities);
     applyHostContext(hostContext ?? {});
     notifyHost("initialized");
     new ResizeObserver(reportSize).observe(document.body);
