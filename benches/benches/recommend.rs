@@ -6,13 +6,17 @@ use std::path::Path;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
-use giftgenius_benches::workload::{Call, Kind, Request, requests};
+use giftgenius_benches::answer;
+use giftgenius_benches::workload::{Kind, Request, requests};
 use giftgenius_index::Snapshot;
-use giftgenius_recommender::{Recommender, Settings, SimilarRequest, grpc};
+use giftgenius_recommender::{Recommender, Settings};
 use tantivy::collector::{Count, TopDocs};
 use tantivy::query::{BooleanQuery, Occur, Query, RangeQuery, TermQuery};
 use tantivy::schema::{FAST, Field, IndexRecordOption, STRING, Schema};
 use tantivy::{Index, Searcher, TantivyDocument, Term};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const INTEREST: Field = Field::from_field_id(0);
 const CENTS: Field = Field::from_field_id(1);
@@ -54,20 +58,12 @@ fn stock_query(request: &Request) -> BooleanQuery {
     ])
 }
 
-fn answer(shop: Recommender, request: &Request) {
-    let answer = match request.call() {
-        Call::Recommend(wire) => shop.recommend(&grpc::recommend_request(wire, shop).unwrap()),
-        Call::Similar(wire) => shop.similar(&SimilarRequest { gift_id: wire.gift_id, ..Default::default() }),
-    };
-    black_box(answer.unwrap());
-}
-
 fn on_one_and_two_threads(group: &mut BenchmarkGroup<WallTime>, shop: Recommender, requests: &[Request]) {
     group.sample_size(20).throughput(Throughput::Elements(requests.len() as u64));
     for (name, threads) in [("one thread", 1), ("two threads", 2)] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         group.bench_function(name, |bencher| {
-            bencher.iter(|| pool.install(|| requests.iter().for_each(|request| answer(shop, request))))
+            bencher.iter(|| pool.install(|| requests.iter().for_each(|request| drop(black_box(answer(shop, request).unwrap())))))
         });
     }
 }

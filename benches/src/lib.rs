@@ -11,6 +11,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use giftgenius_catalog::{Curation, Currency, FeedOptions, Import, Rates, Silent};
 use giftgenius_index::{IndexDirectory, LiveIndex, Recipe, Role, Snapshot};
+use giftgenius_recommender::{Answer, Recommender, SimilarRequest, grpc};
+
+use crate::workload::{Call, Request};
 
 /// The size of a criterion benchmark's catalog: `PRODUCTS` in the environment, or else `default`.
 pub fn products_or(default: u64) -> u64 {
@@ -42,4 +45,12 @@ pub fn generated_index(folder: &Path, products: u64) -> Result<PathBuf> {
 
 pub fn open(index: &Path) -> Result<Arc<Snapshot>> {
     Ok(LiveIndex::open(IndexDirectory::new(index), Role::Follower)?.snapshot())
+}
+
+/// Answers a request in this process.
+pub fn answer(shop: Recommender, request: &Request) -> Result<Answer> {
+    Ok(match request.call() {
+        Call::Recommend(wire) => shop.recommend(&grpc::recommend_request(wire, shop)?)?,
+        Call::Similar(wire) => shop.similar(&SimilarRequest { gift_id: wire.gift_id, ..Default::default() })?,
+    })
 }

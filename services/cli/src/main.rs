@@ -75,8 +75,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Explain(args) => explain::run(&args, &config),
         Command::Eval(args) => eval::run(&args, &config),
         Command::Coverage(args) => coverage::run(&args, &config),
-        Command::Generations(args) => generations::list(&args),
-        Command::Rollback(args) => generations::roll_back(&args),
+        Command::Generations(args) => generations::list(&args, &config),
+        Command::Rollback(args) => generations::roll_back(&args, &config),
         Command::Listing => terminal::print(giftgenius_mcp::listing()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,14 +3,16 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use giftgenius_catalog::{Progress, Rates};
+use giftgenius_catalog::{Language, Progress, Rates};
+use giftgenius_embeddings::Model;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::IndexError;
 use crate::error::{At, Result};
-use crate::generation::{self, Build, Care, Generation, Manifest, Recipe};
+use crate::generation::{self, Build, Care, Generation, Manifest, ModelStamp, Recipe};
 
 /// The version of the pointer, the manifests and the stored catalog.
 pub(crate) const FORMAT: u32 = 1;
@@ -75,7 +77,17 @@ impl IndexDirectory {
         &self.root
     }
 
-    pub(crate) fn generation_folder(&self, number: u64) -> PathBuf {
+    /// Whether a path within a generation's folder is its manifest's.
+    pub fn is_manifest(path: &str) -> bool {
+        path == generation::MANIFEST
+    }
+
+    /// Whether the next generation is built with the help of the file at this path within a generation's folder.
+    pub fn is_reusable(path: &str) -> bool {
+        Self::is_manifest(path) || generation::holds_vectors(path)
+    }
+
+    pub fn generation_folder(&self, number: u64) -> PathBuf {
         self.root.join("generations").join(format!("{number:06}"))
     }
 
@@ -144,7 +156,20 @@ impl Writer {
     }
 
     pub fn begin(&self, recipe: Recipe) -> Result<Build<'_>> {
-        Build::new(self, recipe)
+        Build::new(self, Recipe { model: None, ..recipe }, None)
+    }
+
+    /// Begins a generation that also holds a model, and the vectors of the products in the languages that it reads.
+    pub fn begin_with_model(
+        &self,
+        recipe: Recipe,
+        model: Model,
+        name: &str,
+        languages: &[Language],
+    ) -> Result<Build<'_>> {
+        let (sha256, dimensions) = (model.checksum().to_owned(), model.dimensions());
+        let stamp = ModelStamp { name: name.to_owned(), sha256, dimensions, languages: languages.to_vec() };
+        Build::new(self, Recipe { model: Some(stamp), ..recipe }, Some(Arc::new(model)))
     }
 
     /// Publishes the current catalog again with other rates. `None` if they have not changed.
@@ -154,8 +179,10 @@ impl Writer {
         if manifest.recipe.rates == rates {
             return Ok(None);
         }
-        let mut build = self.begin(Recipe { rates, ..manifest.recipe.clone() })?;
-        build.add_stored(&self.directory.generation_folder(number), &manifest)?;
+        let folder = self.directory.generation_folder(number);
+        let model = manifest.recipe.model.as_ref().map(|stamp| generation::model::load(&folder, stamp)).transpose()?;
+        let mut build = Build::new(self, Recipe { rates, ..manifest.recipe.clone() }, model)?;
+        build.add_stored(&folder, &manifest)?;
         build.publish(true, progress).map(Some)
     }
 
@@ -172,7 +199,7 @@ impl Writer {
             }
         };
         Generation::open(&self.directory, number, Care::Repair)?;
-        self.point_to(number).map(|()| number)
+        self.point_to(Some(number)).map(|()| number)
     }
 
     /// Moves a finished folder into place as the current generation.
@@ -182,7 +209,7 @@ impl Writer {
         let place = self.directory.generation_folder(number);
         fs::rename(folder, &place).at(&place)?;
         sync_folder(&self.directory.root.join("generations"))?;
-        self.point_to(number)?;
+        self.point_to(Some(number))?;
         for old in kept.into_iter().rev().skip(KEPT_GENERATIONS - 1).filter(|old| Some(*old) != served) {
             // Moved aside in one step, so that no half-deleted generation is ever listed.
             if let Err(cause) = fs::rename(self.directory.generation_folder(old), self.scratch.join(old.to_string())) {
@@ -192,8 +219,13 @@ impl Writer {
         Ok(number)
     }
 
-    fn point_to(&self, generation: u64) -> Result<()> {
-        replace_file(&self.directory.root.join("CURRENT"), |file| {
+    /// Moves or removes the pointer, without looking at the generation.
+    pub fn point_to(&self, generation: Option<u64>) -> Result<()> {
+        let path = self.directory.root.join("CURRENT");
+        let Some(generation) = generation else {
+            return if path.exists() { fs::remove_file(&path).at(&path) } else { Ok(()) };
+        };
+        replace_file(&path, |file| {
             serde_json::to_writer(&mut *file, &Pointer { format: FORMAT, generation })?;
             writeln!(file)
         })

@@ -24,12 +24,17 @@ pub enum IndexError {
     NoGeneration(String),
     #[error("this server only follows the index; send updates to the one that owns its journal")]
     ReadOnly,
+    /// From a [`Journal`](crate::Journal) that is kept elsewhere.
+    #[error("{0}")]
+    Storage(String),
     #[error("product {id}: {cause}; set currency.rates or currency.per_unit")]
     Unpriced { id: String, cause: String },
     #[error("cannot use {}: {cause}", path.display())]
     Io { path: PathBuf, cause: std::io::Error },
     #[error(transparent)]
     Catalog(#[from] giftgenius_catalog::CatalogError),
+    #[error(transparent)]
+    Model(#[from] giftgenius_embeddings::ModelError),
     #[error(transparent)]
     Taxonomy(#[from] giftgenius_taxonomy::TaxonomyError),
 }

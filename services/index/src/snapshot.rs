@@ -153,9 +153,25 @@ impl Snapshot {
         self.read(at, |index_segment, slot| index_segment.records.tags(slot))
     }
 
-    /// A product's tags with its searchable words.
+    /// A product's tags with its searchable words and its vector.
     pub fn tagged(&self, at: ProductRef) -> Result<Tagged> {
-        self.read(at, |index_segment, slot| index_segment.records.tags.tagged(slot))
+        self.read(at, |index_segment, slot| {
+            let (records, number) =
+                (&index_segment.records, index_segment.columns.product_vectors.get(at.product as usize));
+            let vector = number.map(|number| records.vectors.get(*number).to_vec()).unwrap_or_default();
+            Ok(Tagged { vector, ..records.tags.tagged(slot)? })
+        })
+    }
+
+    /// The vector of a shopper's words, if there is a model and it can make sense of them.
+    pub fn meaning(&self, words: &str) -> Option<Vec<i8>> {
+        let reader = self.generation.reader.as_ref().filter(|reader| reader.understands(words))?;
+        Some(reader.embed(words)).filter(|vector| !vector.is_empty())
+    }
+
+    /// For each interest, its cosine with a product's vector. Empty without a model.
+    pub fn leanings(&self, vector: &[i8]) -> Vec<f32> {
+        self.generation.reader.as_ref().map(|reader| reader.leanings(vector)).unwrap_or_default()
     }
 
     pub fn entry(&self, at: ProductRef) -> Result<Entry> {

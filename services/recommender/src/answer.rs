@@ -107,13 +107,13 @@ fn in_budget_currency(plan: &Plan, price: Money, budget: Budget) -> Option<Money
 
 fn item(plan: &Plan, ranking: &Ranking, pick: &Pick, reasons: &mut Reasons) -> Result<Item> {
     let Recommender { snapshot, settings } = plan.shop;
-    let needs_words =
-        plan.wishes.asks.iter().any(|(ask, _)| matches!(ask, Ask::Words(_))) && plan.wishes.asks.len() > 1;
+    let needs_words = plan.wishes.asks.iter().any(|(ask, _)| matches!(ask, Ask::Words(_) | Ask::Meaning(_)))
+        && plan.wishes.asks.len() > 1;
     let Entry { gift, tags } = snapshot.entry(pick.hit.product).map_err(unreadable)?;
     let tagged = if needs_words {
         snapshot.tagged(pick.hit.product).map_err(unreadable)?
     } else {
-        Tagged { tags, words: Vec::new() }
+        Tagged { tags, words: Vec::new(), vector: Vec::new() }
     };
     let asks = plan.wishes.asks.iter().enumerate();
     let matched = asks.filter(|(place, (_, matcher))| *place == pick.ask || matcher.strength(&tagged) > 0);
@@ -123,9 +123,11 @@ fn item(plan: &Plan, ranking: &Ranking, pick: &Pick, reasons: &mut Reasons) -> R
     let budget_price = plan.budget.and_then(|budget| in_budget_currency(plan, offer.price, budget));
     let names = matched.iter().filter_map(|ask| match ask {
         Ask::Interest(id) => Some(snapshot.taxonomy().interest(*id).id.clone()),
-        Ask::Words(words) => Some(words.clone()),
+        Ask::Words(words) | Ask::Meaning(words) => Some(words.clone()),
         Ask::Related(..) | Ask::LikeSource => None,
     });
+    let mut matched_segments: Vec<String> = names.collect();
+    matched_segments.dedup();
     Ok(Item {
         score: shown_score(pick.score),
         reason: reasons.write(
@@ -142,7 +144,7 @@ fn item(plan: &Plan, ranking: &Ranking, pick: &Pick, reasons: &mut Reasons) -> R
         variant_id: (gift.variants.len() > 1).then(|| variant.id.clone()),
         url: variant.url.as_ref().or(gift.url.as_ref()).map(|url| settings.link(url)),
         fulfilment: gift.fulfilment,
-        matched_segments: names.collect(),
+        matched_segments,
         image: gift.images.into_iter().next(),
         id: gift.id,
     })

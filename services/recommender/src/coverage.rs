@@ -1,11 +1,13 @@
 //! What a shop has to offer for each interest and age at each price, and the products that no segment claims.
 
 use giftgenius_catalog::{Money, PriceKey};
+use giftgenius_index::ProductRef;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::demand::round_numbers;
 use crate::ranking::Plan;
+use crate::suggestions::{Suggestion, suggest};
 use crate::{Filters, Recipient, RecommendRequest, Recommender, Result, unreadable};
 
 const MAX_BANDS: usize = 7;
@@ -44,6 +46,7 @@ pub struct Coverage {
     pub unclaimed_count: usize,
     /// The first of them.
     pub unclaimed: Vec<Unclaimed>,
+    pub suggestions: Vec<Suggestion>,
 }
 
 impl Recommender<'_> {
@@ -63,25 +66,24 @@ impl Recommender<'_> {
                 Filters { recipient: Recipient { age: Some(age), ..Default::default() }, ..Default::default() };
             row(age.to_string(), format!("age {age}"), RecommendRequest { filters, ..Default::default() })
         });
-        let (mut unclaimed, mut unclaimed_count) = (Vec::new(), 0);
+        let (mut unclaimed, mut claimed, language) = (Vec::new(), Vec::new(), self.settings.language);
         for at in snapshot.products() {
-            if snapshot.tags(at).map_err(unreadable)?.interests.is_empty() {
-                unclaimed_count += 1;
-                if unclaimed.len() < listed {
-                    let gift = snapshot.gift(at).map_err(unreadable)?;
-                    let title = gift.title(self.settings.language).to_owned();
-                    unclaimed.push(Unclaimed { id: gift.id.0, title, category: gift.category });
-                }
-            }
+            if snapshot.tags(at).map_err(unreadable)?.interests.is_empty() { &mut unclaimed } else { &mut claimed }
+                .push(at);
         }
+        let describe = |at: &ProductRef| {
+            let gift = snapshot.gift(*at).map_err(unreadable)?;
+            Ok(Unclaimed { title: gift.title(language).to_owned(), id: gift.id.0, category: gift.category })
+        };
         Ok(Coverage {
             currency: snapshot.rates().catalog().to_string(),
             interests: interests.collect::<Result<_>>()?,
             ages: ages.collect::<Result<_>>()?,
             band_tops,
             products: snapshot.product_count(),
-            unclaimed_count,
-            unclaimed,
+            unclaimed_count: unclaimed.len(),
+            unclaimed: unclaimed.iter().take(listed).map(describe).collect::<Result<_>>()?,
+            suggestions: suggest(snapshot, (&unclaimed, &claimed), language)?,
         })
     }
 

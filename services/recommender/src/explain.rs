@@ -2,11 +2,13 @@
 
 use giftgenius_catalog::Gift;
 use giftgenius_index::{Facts, Matcher, ProductRef};
-use giftgenius_taxonomy::{AgeSource, Clue, Tagged, Tagger, Tags};
+use giftgenius_taxonomy::{AgeSource, Clue, Interest, InterestId, Tagged, Tagger, Tags};
 use serde::Serialize;
 
 use crate::ranking::{Plan, shown_score};
 use crate::{RecommendRequest, Recommender, Result, gift_not_found, unreadable};
+
+const FAVOURITES: usize = 3;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,7 +24,21 @@ pub struct Explanation {
     pub ages: String,
     pub giftability: f64,
     pub clues: Vec<Clue>,
+    /// Where a sentence model has read the product: the segments that it favours or changed.
+    pub model: Vec<Opinion>,
     pub request: Option<Appearance>,
+}
+
+/// What the model made of one segment.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Opinion {
+    pub segment: String,
+    pub cosine: f64,
+    /// The affinity from words alone, and with the model.
+    pub by_words: f64,
+    pub with_model: f64,
 }
 
 #[derive(Debug, Serialize)]
@@ -43,6 +59,22 @@ fn rounded(share: f32) -> f64 {
 }
 
 impl Recommender<'_> {
+    fn opinions(&self, gift: &Gift, tagged: &Tagged) -> Vec<Opinion> {
+        let taxonomy = self.snapshot.taxonomy();
+        let by_words = Tagger::new(taxonomy.clone()).tag(gift).tags;
+        let opinion = |((id, interest), cosine): ((InterestId, &Interest), f32)| {
+            let share =
+                |tags: &Tags| tags.affinity(id).map_or(0.0, |one| f32::from(one.strength) / f32::from(Tags::FULL));
+            let (by_words, with_model) = (rounded(share(&by_words)), rounded(share(&tagged.tags)));
+            Opinion { segment: interest.id.clone(), cosine: rounded(cosine), by_words, with_model }
+        };
+        let mut opinions: Vec<Opinion> =
+            taxonomy.interests().zip(self.snapshot.leanings(&tagged.vector)).map(opinion).collect();
+        opinions.sort_by(|one, other| other.cosine.total_cmp(&one.cosine));
+        let is_telling = |(place, one): &(usize, Opinion)| *place < FAVOURITES || one.by_words != one.with_model;
+        opinions.into_iter().enumerate().filter(is_telling).map(|(_, one)| one).collect()
+    }
+
     pub fn explain(&self, gift_id: &str, request: Option<&RecommendRequest>) -> Result<Explanation> {
         let taxonomy = self.snapshot.taxonomy();
         let at = self.snapshot.locate(gift_id).ok_or_else(|| gift_not_found(gift_id))?;
@@ -70,6 +102,7 @@ impl Recommender<'_> {
             },
             giftability: rounded(tags.giftability),
             clues: Tagger::new(taxonomy.clone()).clues(&gift),
+            model: self.opinions(&gift, &tagged),
             request: request.transpose()?,
         })
     }

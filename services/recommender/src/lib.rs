@@ -13,6 +13,7 @@ mod profile;
 mod ranking;
 mod request;
 mod settings;
+mod suggestions;
 mod wording;
 
 use giftgenius_index::{Entry, IndexError, ProductRef, Snapshot};
@@ -21,9 +22,10 @@ use giftgenius_proto::{ErrorCode, Failure};
 pub use crate::answer::{Answer, Item, Relaxation};
 pub use crate::coverage::{Coverage, CoverageRow, Unclaimed};
 pub use crate::demand::{Demand, Miss};
-pub use crate::explain::{Appearance, Explanation};
+pub use crate::explain::{Appearance, Explanation, Opinion};
 pub use crate::request::{Budget, Delivery, Filters, Recipient, RecommendRequest, SimilarRequest};
 pub use crate::settings::Settings;
+pub use crate::suggestions::Suggestion;
 
 type Result<T, E = Failure> = std::result::Result<T, E>;
 

@@ -1,1 +1,17 @@
+//! An index in S3-compatible storage.
+//!
+//! Every process works on a local [`Mirror`] of it. Under the index's prefix, `CURRENT` lists the generations and
+//! moves by a conditional write, `files/` holds their files by content, and `journal/` holds the live updates.
 
+mod bucket;
+mod error;
+mod follow;
+mod journal;
+mod listing;
+mod mirror;
+mod publish;
+mod transfer;
+
+pub use error::StorageError;
+pub use follow::Lag;
+pub use mirror::{Mirror, Need};

@@ -224,6 +224,7 @@ fn interest(
         ages,
         occasions: Vec::new(),
         asks_for: Vec::new(),
+        examples: Default::default(),
         traits: Traits::default(),
     };
     words.add(layers[0].0, Language::En, id, Meaning::InterestName(own))?;
@@ -236,6 +237,15 @@ fn interest(
         rename(&mut interest.purpose, table.languages().map(|(language, wording)| (language, &wording.purpose)));
         words.add_wordings(*origin, table.languages(), Subject::Interest(own))?;
     }
+    let english = || layers.iter().filter_map(|(_, table)| Some(table.languages().next()?.1));
+    let listed = |list: fn(&crate::source::Wording) -> &String| {
+        english().map(list).fold(interest.name.0[0].clone(), |text, list| text + ", " + list)
+    };
+    interest.examples = [
+        format!("{}: a gift {}", interest.name.0[0], interest.purpose.0[0]),
+        listed(|wording| &wording.asks),
+        listed(|wording| &wording.sure),
+    ];
     require_english(&interest.name, &interest.purpose, layers[0].0).map(|()| interest)
 }
 

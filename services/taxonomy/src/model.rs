@@ -136,6 +136,8 @@ pub struct Interest {
     pub purpose: Names,
     /// The restricted kinds that it asks for.
     pub asks_for: Vec<KindId>,
+    /// English texts that show a sentence model what it is about: its name, its wordings and its things.
+    pub examples: [String; 3],
     /// What a product that clearly suits it is.
     pub(crate) traits: Traits,
     pub(crate) ages: Option<AgeRange>,

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use giftgenius_catalog::clip;
+use giftgenius_index::Role;
 use giftgenius_recommender::{Coverage, CoverageRow, Demand, Miss, Recommender};
+use giftgenius_storage::Need;
 use serde::Serialize;
 
 use super::heat_map;
@@ -13,6 +15,8 @@ use crate::config::Config;
 use crate::terminal::{print, print_json, table};
 
 const IN_TERMINAL: usize = 15;
+pub(crate) const SUGGESTIONS: &str = "Words to consider for your taxonomy file";
+pub(crate) const SUGGESTION_COLUMNS: [&str; 4] = ["Word", "Products", "Example", "Closest segment"];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -60,6 +64,17 @@ impl Findings {
         })
     }
 
+    pub(crate) fn suggestion_rows(&self) -> impl Iterator<Item = [String; 4]> {
+        self.coverage.suggestions.iter().map(|one| {
+            [
+                one.word.clone(),
+                one.products.to_string(),
+                clip(&one.example, 60).to_owned(),
+                one.segment.clone().unwrap_or_default(),
+            ]
+        })
+    }
+
     fn show(&self) -> Result<()> {
         let (coverage, bands, (stocked, empty)) = (&self.coverage, self.band_names(), self.stocked_and_empty());
         let grid = |first: &str, rows: Vec<&CoverageRow>| {
@@ -84,14 +99,20 @@ impl Findings {
             .unclaimed
             .iter()
             .take(IN_TERMINAL)
-            .try_for_each(|one| print(format!("  {}  {}", one.id, clip(&one.title, 90))))
+            .try_for_each(|one| print(format!("  {}  {}", one.id, clip(&one.title, 90))))?;
+        if coverage.suggestions.is_empty() {
+            return Ok(());
+        }
+        print(format!("\n{SUGGESTIONS}\n{}", table(&SUGGESTION_COLUMNS, self.suggestion_rows().take(IN_TERMINAL))))
     }
 }
 
 pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
-    let (snapshot, settings) = (args.location.open_to_read()?.snapshot(), config.settings()?);
+    let site = args.location.reach(config, Need::Current)?;
+    let unmet = Demand::open(site.directory.root()).misses();
+    let (snapshot, settings) = (site.open(Role::Follower)?.0.snapshot(), config.settings()?);
     let coverage = Recommender { snapshot: &snapshot, settings: &settings }.coverage(args.unclaimed)?;
-    let findings = Findings { coverage, unmet: Demand::open(args.location.directory().root()).misses() };
+    let findings = Findings { coverage, unmet };
     if let Some(path) = &args.html {
         std::fs::write(path, heat_map::page(&findings, &settings.name))
             .with_context(|| format!("cannot write {}", path.display()))?;

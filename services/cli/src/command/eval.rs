@@ -83,7 +83,7 @@ fn mark(line: usize, text: &str, shop: Recommender, unknown_ids: &mut usize) -> 
 pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
     let file = args.judgments.display();
     let text = std::fs::read_to_string(&args.judgments).with_context(|| format!("cannot read {file} as UTF-8 text"))?;
-    let (snapshot, settings) = (args.location.open_to_read()?.snapshot(), config.settings()?);
+    let (snapshot, settings) = (args.location.open_to_read(config)?.snapshot(), config.settings()?);
     let (shop, mut unknown_ids) = (Recommender { snapshot: &snapshot, settings: &settings }, 0);
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, text)| !text.trim().is_empty());
     let marks = lines

@@ -50,6 +50,14 @@ fn show(about: &Explanation) -> Result<()> {
     if !about.clues.is_empty() {
         print(table(&["Evidence for", "Words", "Found in", "Weight"], rows))?;
     }
+    if !about.model.is_empty() {
+        let rows = about.model.iter().map(|one| {
+            [one.segment.clone()]
+                .into_iter()
+                .chain([one.cosine, one.by_words, one.with_model].map(|share| format!("{share:.2}")))
+        });
+        print(table(&["The model's view of", "Cosine", "By words alone", "With the model"], rows))?;
+    }
     let Some(request) = &about.request else { return Ok(()) };
     print(format!("For this request, {}.", request.verdict))?;
     request.obstacles.iter().try_for_each(|obstacle| print(format!("  - {obstacle}")))?;
@@ -57,7 +65,7 @@ fn show(about: &Explanation) -> Result<()> {
 }
 
 pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
-    let index = Arc::new(args.location.open_to_read()?);
+    let index = Arc::new(args.location.open_to_read(config)?);
     let wire = runtime()?.block_on(args.question.request(&connect::in_process(index.clone(), config)?))?;
     let (snapshot, settings) = (index.snapshot(), config.settings()?);
     let shop = Recommender { snapshot: &snapshot, settings: &settings };

@@ -1,10 +1,11 @@
 //! `generations` and `rollback`.
 
 use anyhow::Result;
-use giftgenius_index::IndexError;
+use giftgenius_storage::Need;
 use serde_json::{Value, json};
 
 use super::location::Location;
+use crate::config::Config;
 use crate::terminal::{print, print_json, table};
 
 #[derive(clap::Args)]
@@ -27,10 +28,11 @@ pub(crate) struct RollbackArgs {
     json: bool,
 }
 
-pub(crate) fn list(args: &ListArgs) -> Result<()> {
-    let directory = args.location.directory();
+pub(crate) fn list(args: &ListArgs, config: &Config) -> Result<()> {
+    let site = args.location.reach(config, Need::Everything)?;
+    let directory = &site.directory;
     let (current, numbers) = (directory.current().ok().flatten(), directory.generations()?);
-    anyhow::ensure!(!numbers.is_empty(), IndexError::Missing(args.location.index.clone()));
+    anyhow::ensure!(!numbers.is_empty(), site.missing());
     let describe = |number: u64| {
         let manifest = directory.manifest(number).ok();
         let recipe = manifest.as_ref().map(|manifest| &manifest.recipe);
@@ -42,6 +44,7 @@ pub(crate) fn list(args: &ListArgs) -> Result<()> {
             "products": manifest.as_ref().map(|manifest| manifest.products),
             "ratesDate": recipe.and_then(|recipe| recipe.rates.date()),
             "feeds": recipe.map(|recipe| &recipe.feeds),
+            "model": recipe.and_then(|recipe| recipe.model.as_ref()),
             "damage": directory.verify(number).err().map(|error| error.to_string()),
         })
     };
@@ -59,10 +62,11 @@ pub(crate) fn list(args: &ListArgs) -> Result<()> {
     print(table(&["Generation", "Published", "As of", "Products", "Feeds", "State"], rows))
 }
 
-pub(crate) fn roll_back(args: &RollbackArgs) -> Result<()> {
-    let directory = args.location.directory();
-    anyhow::ensure!(!directory.generations()?.is_empty(), IndexError::Missing(args.location.index.clone()));
-    let number = directory.lock()?.roll_back(args.generation)?;
+pub(crate) fn roll_back(args: &RollbackArgs, config: &Config) -> Result<()> {
+    let mut site = args.location.reach(config, Need::Everything)?;
+    anyhow::ensure!(!site.directory.generations()?.is_empty(), site.missing());
+    let number = site.directory.lock()?.roll_back(args.generation)?;
+    site.publish()?;
     if args.json {
         return print_json(&json!({ "generation": number }));
     }

@@ -2,7 +2,7 @@
 
 use giftgenius_recommender::CoverageRow;
 
-use super::coverage::Findings;
+use super::coverage::{Findings, SUGGESTION_COLUMNS, SUGGESTIONS};
 
 /// From this many gifts on, a cell has its full colour.
 const PLENTY: f64 = 30.0;
@@ -50,6 +50,9 @@ pub(crate) fn page(findings: &Findings, shop: &str) -> String {
     section("Interests", heat("Interest", &bands, stocked));
     let names: Vec<&str> = empty.iter().map(|row| row.name.as_str()).collect();
     section("Nothing at any price", format!("<p>{}</p>\n", escape(&names.join(", "))));
+    if !coverage.suggestions.is_empty() {
+        section(SUGGESTIONS, list(SUGGESTION_COLUMNS, findings.suggestion_rows()));
+    }
     let unclaimed = coverage
         .unclaimed
         .iter()

@@ -1,5 +1,6 @@
 //! The commands, a file each, and what they share.
 
+mod balance;
 mod connect;
 pub(crate) mod coverage;
 pub(crate) mod demo;

@@ -55,7 +55,8 @@ impl Target {
         }
         let index =
             self.index.clone().context("name an index with --index DIR, or a running service with --upstream URL")?;
-        connect::in_process(Arc::new(Location { index }.open_to_read()?), config)
+        let index = tokio::task::block_in_place(|| Location { index }.open_to_read(config))?;
+        connect::in_process(Arc::new(index), config)
     }
 
     fn show(&self, items: Vec<v1::Item>, meta: Option<v1::ListMeta>) -> Result<()> {

@@ -8,11 +8,14 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 
+use giftgenius_index::IndexDirectory;
+
 use super::location::Location;
 use crate::config::Config;
 
 pub(crate) struct Refresher {
     location: Location,
+    directory: IndexDirectory,
     config_file: Option<PathBuf>,
     feeds: Vec<PathBuf>,
     pause: Duration,
@@ -20,14 +23,19 @@ pub(crate) struct Refresher {
 
 impl Refresher {
     /// `None` unless `[refresh]` asks for it.
-    pub(crate) fn new(location: &Location, config: &Config, config_file: Option<PathBuf>) -> Result<Option<Self>> {
+    pub(crate) fn new(
+        location: &Location,
+        directory: &IndexDirectory,
+        config: &Config,
+        config_file: Option<PathBuf>,
+    ) -> Result<Option<Self>> {
         let feeds = config.refresh.feeds.clone();
         let Some(minutes) = config.refresh.every_minutes.or((!feeds.is_empty()).then_some(60.0)) else {
             return Ok(None);
         };
         let pause = Duration::try_from_secs_f64(minutes * 60.0).ok().filter(|pause| !pause.is_zero());
         let pause = pause.context("refresh.every_minutes must be a positive number")?;
-        Ok(Some(Self { location: location.clone(), config_file, feeds, pause }))
+        Ok(Some(Self { location: location.clone(), directory: directory.clone(), config_file, feeds, pause }))
     }
 
     pub(crate) fn has_feeds(&self) -> bool {
@@ -36,7 +44,7 @@ impl Refresher {
 
     /// Files that were already published are left alone, or a rollback would be undone at the next round.
     fn has_news(&self) -> bool {
-        let directory = self.location.directory();
+        let directory = &self.directory;
         let newest = directory.generations().ok().and_then(|numbers| directory.manifest(*numbers.last()?).ok());
         let Some(published) = newest.map(|manifest| SystemTime::from(manifest.published)) else {
             return self.has_feeds();

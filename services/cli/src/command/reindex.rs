@@ -1,21 +1,23 @@
 //! `reindex`: from a shop's exports to a published generation.
 
 use anyhow::{Context, Result, anyhow};
-use giftgenius_catalog::{ColumnMap, Currency, DecimalMark, FeedOptions, Import, Progress, Rates};
+use giftgenius_catalog::{ColumnMap, Currency, DecimalMark, FeedOptions, Import, Language, Progress, Rates};
+use giftgenius_embeddings::{DEFAULT_MODEL, Model};
 use giftgenius_index::{IndexDirectory, IndexError, Recipe};
 use giftgenius_orders::Checkout;
+use giftgenius_storage::Need;
 use giftgenius_taxonomy::Taxonomy;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use super::location::Location;
+use super::location::{Location, Site};
 use super::report::{Outcome, Sample};
 use crate::config::Config;
 use crate::terminal::{Bar, print, print_json};
 
 const SAMPLES: usize = 5;
 
-/// How to read feeds. Each flag overrules its setting in `[feed]`.
+/// How to read feeds. Each flag overrules its setting in `[feed]` or `[semantic]`.
 #[derive(clap::Args, Default)]
 pub(crate) struct Reading {
     /// The currency of prices that name none
@@ -30,6 +32,12 @@ pub(crate) struct Reading {
     /// point or comma, for prices such as 1.299 that could be read either way
     #[arg(long, value_name = "MARK")]
     decimal_mark: Option<DecimalMark>,
+    /// Also read products with a sentence model, which is downloaded the first time
+    #[arg(long)]
+    semantic: bool,
+    /// The model for --semantic: a Hugging Face id or a folder [default: Xenova/all-MiniLM-L6-v2]
+    #[arg(long, value_name = "ID|DIR")]
+    model: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -37,7 +45,7 @@ pub(crate) struct Args {
     /// Files or HTTP(S) URLs, which together are the whole catalog
     #[arg(value_name = "FEED", required_unless_present = "rates_only")]
     feeds: Vec<String>,
-    /// The index's directory
+    /// The index: a directory, or s3://BUCKET/PREFIX
     #[arg(long, value_name = "DIR", env = "GIFTGENIUS_INDEX", required_unless_present = "dry_run")]
     index: Option<std::path::PathBuf>,
     #[command(flatten)]
@@ -60,6 +68,15 @@ pub(crate) struct Args {
 }
 
 impl Reading {
+    /// The model and its name, if one is asked for.
+    fn model<'a>(&'a self, config: &'a Config, bar: &dyn Progress) -> Result<Option<(Model, &'a str)>> {
+        if !self.semantic && self.model.is_none() && !config.semantic.enabled {
+            return Ok(None);
+        }
+        let name = self.model.as_deref().or(config.semantic.model.as_deref()).unwrap_or(DEFAULT_MODEL);
+        Ok(Some((Model::load(&giftgenius_embeddings::fetch(name, &config.model_cache()?, bar)?)?, name)))
+    }
+
     fn options(&self, config: &Config) -> Result<FeedOptions> {
         let feed = &config.feed;
         let mapped = feed
@@ -111,18 +128,22 @@ impl Job<'_> {
         let kept = directory.and_then(IndexDirectory::current_manifest).map(|manifest| manifest.recipe.rates.catalog());
         let currency = config.currency.catalog.or(kept).or(import.main_currency()).unwrap_or(Currency::USD);
         let recipe = Recipe {
-            as_of: self.as_of.unwrap_or(import.as_of()),
             feeds: import.feed_names(),
-            rates: Rates::load(currency, &config.rate_sources())?,
             shop_taxonomy,
+            ..Recipe::new(self.as_of.unwrap_or(import.as_of()), Rates::load(currency, &config.rate_sources())?)
         };
         Ok((import, recipe))
     }
 
     pub(crate) fn publish(&self, directory: &IndexDirectory) -> Result<Outcome> {
         let (writer, bar) = (directory.lock()?, Bar::new());
+        let model = self.reading.model(self.config, &bar)?;
         let (import, recipe) = self.read(Some(directory), writer.scratch(), &bar)?;
-        let mut build = writer.begin(recipe.clone())?;
+        let mut build = match (model, self.config.semantic.languages.as_slice()) {
+            (None, _) => writer.begin(recipe.clone())?,
+            (Some((model, name)), []) => writer.begin_with_model(recipe.clone(), model, name, &[Language::En])?,
+            (Some((model, name)), languages) => writer.begin_with_model(recipe.clone(), model, name, languages)?,
+        };
         let report = import.gifts(&self.config.curation()?, &recipe.rates, &bar, |gifts| build.add(gifts))?;
         let mut outcome = self.outcome(report, &recipe);
         match build.publish(self.force, &bar) {
@@ -168,12 +189,13 @@ impl Job<'_> {
     }
 }
 
-fn refresh_rates(directory: &IndexDirectory, args: &Args, config: &Config) -> Result<()> {
-    let manifest = directory.current_manifest().ok_or_else(|| IndexError::Missing(directory.root().to_owned()))?;
+fn refresh_rates(site: &mut Site, args: &Args, config: &Config) -> Result<()> {
+    let manifest = site.directory.current_manifest().ok_or_else(|| site.missing())?;
     let rates =
         Rates::load(config.currency.catalog.unwrap_or(manifest.recipe.rates.catalog()), &config.rate_sources())?;
     let (date, warning) = (rates.date(), rates.staleness(jiff::Zoned::now().date()));
-    let generation = directory.lock()?.change_rates(rates, &Bar::new())?;
+    let generation = site.directory.lock()?.change_rates(rates, &Bar::new())?;
+    site.publish()?;
     if args.json {
         return print_json(
             &serde_json::json!({ "generation": generation, "ratesDate": date, "warnings": Vec::from_iter(warning) }),
@@ -186,13 +208,16 @@ fn refresh_rates(directory: &IndexDirectory, args: &Args, config: &Config) -> Re
 }
 
 pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
-    let directory = args.index.clone().map(|index| Location { index }.directory());
+    let need = if args.rates_only { Need::Current } else { Need::Reusable };
+    let mut site = args.index.clone().map(|index| Location { index }.reach(config, need)).transpose()?;
     let as_of = args.as_of.as_deref().map(|text| moment(text, config.curation()?.timezone)).transpose()?;
     let job = Job { feeds: &args.feeds, reading: &args.reading, config, as_of, force: args.force };
-    let outcome = match &directory {
-        Some(directory) if args.rates_only => return refresh_rates(directory, args, config),
-        Some(directory) if !args.dry_run => job.publish(directory)?,
-        _ => job.rehearse(directory.as_ref())?,
+    let outcome = match &mut site {
+        Some(site) if args.rates_only => return refresh_rates(site, args, config),
+        Some(site) if !args.dry_run => {
+            job.publish(&site.directory).and_then(|outcome| site.publish().map(|()| outcome))?
+        }
+        site => job.rehearse(site.as_ref().map(|site| &site.directory))?,
     };
     if args.json { print_json(&outcome) } else { print(outcome) }
 }

@@ -8,13 +8,15 @@ use anyhow::{Context, Result, bail};
 use axum::Router;
 use axum::routing::get;
 use giftgenius_catalog::{Rates, Silent};
-use giftgenius_index::{IndexDirectory, IndexError, LiveIndex, Recipe, Role};
+use giftgenius_index::{LiveIndex, Recipe, Role};
 use giftgenius_mcp::Adapter;
 use giftgenius_orders::OrderBook;
 use giftgenius_recommender::Demand;
 use giftgenius_recommender::grpc::Service;
 
-use super::location::Location;
+use giftgenius_storage::{Lag, Need};
+
+use super::location::{Location, Site};
 use super::refresh::Refresher;
 use crate::config::Config;
 use crate::listen::{Servers, bind, runtime};
@@ -43,19 +45,19 @@ pub(crate) struct Args {
 }
 
 /// Starts a catalog with no products, for a shop that fills it over gRPC.
-fn start_empty(directory: &IndexDirectory, config: &Config) -> Result<()> {
+fn start_empty(site: &mut Site, config: &Config) -> Result<()> {
     let Some(currency) = config.currency.catalog else {
-        let missing = IndexError::Missing(directory.root().to_owned());
+        let missing = site.missing();
         bail!("{missing}, or set currency.catalog to start with no products and add them over gRPC");
     };
     let (rates, shop_taxonomy) = (Rates::load(currency, &config.rate_sources())?, config.shop_taxonomy()?);
-    let writer = directory.lock()?;
-    if directory.current()?.is_none() {
+    let writer = site.directory.lock()?;
+    if site.directory.current()?.is_none() {
         let recipe = Recipe { shop_taxonomy, ..Recipe::new(jiff::Timestamp::UNIX_EPOCH, rates) };
         writer.begin(recipe)?.publish(true, &Silent)?;
         tracing::warn!("there was no index, so the catalog starts empty");
     }
-    Ok(())
+    site.publish()
 }
 
 /// Makes the service and starts its background work.
@@ -74,8 +76,8 @@ pub(crate) async fn start(index: LiveIndex, demand: Demand, config: &Config) -> 
     Ok(service)
 }
 
-fn operations(service: Arc<Service>) -> Router {
-    let metrics = async move || ([("content-type", OPEN_METRICS)], service.metrics());
+fn operations(service: Arc<Service>, lag: Option<Lag>) -> Router {
+    let metrics = async move || ([("content-type", OPEN_METRICS)], service.metrics(lag.as_ref().map(Lag::get)));
     // Nothing listens until the index is open, and from then on there is always a generation to answer from.
     Router::new().route("/metrics", get(metrics)).route("/readyz", get("ready\n")).route("/healthz", get("alive\n"))
 }
@@ -87,15 +89,17 @@ fn save_demand(service: &Service) {
 }
 
 pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> Result<()> {
-    let (directory, access) = (args.location.directory(), config.access()?);
-    let refresher = Refresher::new(&args.location, &config, config_file)?.filter(|_| !args.replica);
+    let (access, mut site) = (config.access()?, args.location.reach(&config, Need::Current)?);
+    let directory = site.directory.clone();
+    let refresher = Refresher::new(&args.location, &directory, &config, config_file)?.filter(|_| !args.replica);
     if directory.current()?.is_none() && !args.replica {
-        refresher
-            .as_ref()
-            .filter(|refresher| refresher.has_feeds())
-            .map_or_else(|| start_empty(&directory, &config), Refresher::refresh)?;
+        match refresher.as_ref().filter(|refresher| refresher.has_feeds()) {
+            Some(refresher) => refresher.refresh()?,
+            None => start_empty(&mut site, &config)?,
+        }
+        site.fetch()?;
     }
-    let index = LiveIndex::open(directory.clone(), if args.replica { Role::Follower } else { Role::Owner })?;
+    let (index, lag) = site.open(if args.replica { Role::Follower } else { Role::Owner })?;
     let (snapshot, role) = (index.snapshot(), index.role());
     let (generation, products) = (snapshot.generation(), snapshot.product_count());
     drop(snapshot);
@@ -119,8 +123,9 @@ pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> R
             mcp = Some(servers.add_http(bind(address, "--mcp")?, adapter.router()).await? + "/mcp");
         }
         if let Some(address) = &args.metrics {
-            metrics =
-                Some(servers.add_http(bind(address, "--metrics")?, operations(service.clone())).await? + "/metrics");
+            metrics = Some(
+                servers.add_http(bind(address, "--metrics")?, operations(service.clone(), lag)).await? + "/metrics",
+            );
         }
         tracing::info!(grpc, mcp, metrics, generation, products, "serving");
         let saved = service.clone();

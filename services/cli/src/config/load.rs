@@ -8,9 +8,9 @@ use toml::{Table, Value};
 use super::Config;
 
 const PREFIX: &str = "GIFTGENIUS_";
-const SECTIONS: [&str; 14] = [
+const SECTIONS: [&str; 15] = [
     "shop", "catalog", "currency", "feed", "refresh", "orders", "app", "mcp", "server", "auth", "tls", "upstream",
-    "log", "semantic",
+    "log", "semantic", "storage",
 ];
 
 /// serde lists the known keys; the nearest of them is more help.
@@ -43,10 +43,12 @@ fn is_url(path: &Path) -> bool {
 
 /// The file's paths are relative to it, and the environment's to the working folder.
 fn anchor_paths(table: &mut Table, folder: &Path) {
-    const PATHS: [(&str, &str); 8] = [
+    const PATHS: [(&str, &str); 10] = [
         ("catalog", "taxonomy"),
         ("currency", "rates"),
         ("refresh", "feeds"),
+        ("semantic", "cache"),
+        ("storage", "cache"),
         ("orders", "database"),
         ("auth", "tokens_file"),
         ("tls", "certificate"),
@@ -55,6 +57,12 @@ fn anchor_paths(table: &mut Table, folder: &Path) {
     ];
     if let Some(Value::Table(orders)) = table.get_mut("orders") {
         orders.entry("database").or_insert("orders.db".into());
+    }
+    // A model is a folder if there is one of that name, and else an id.
+    if let Some(model) = table.get_mut("semantic").and_then(|section| section.get_mut("model"))
+        && let Some(path) = model.as_str().map(|name| folder.join(name)).filter(|path| path.is_dir())
+    {
+        *model = path.to_string_lossy().into_owned().into();
     }
     for (section, key) in PATHS {
         let values = match table.get_mut(section).and_then(|section| section.get_mut(key)) {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
-use giftgenius_catalog::{Currency, Shipping};
+use giftgenius_catalog::{Currency, Language, Shipping};
 use giftgenius_orders::Checkout;
 use giftgenius_recommender::grpc::Scope;
 use rust_decimal::Decimal;
@@ -34,6 +34,8 @@ sections! {
         currency: Currencies,
         feed: Feed,
         refresh: Refresh,
+        semantic: Semantic,
+        storage: Storage,
         shipping: Shipping,
         orders: Option<Orders>,
         app: App,
@@ -73,6 +75,15 @@ sections! {
     Refresh {
         feeds: Vec<PathBuf>,
         every_minutes: Option<f64>,
+    }
+    Semantic {
+        enabled: bool,
+        model: Option<String>,
+        languages: Vec<Language>,
+        cache: Option<PathBuf>,
+    }
+    Storage {
+        cache: Option<PathBuf>,
     }
     Orders {
         database: Option<PathBuf>,

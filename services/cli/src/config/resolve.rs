@@ -1,7 +1,7 @@
 //! Turns the settings into what each crate takes, and checks what TOML's types cannot.
 
 use std::num::NonZeroU32;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use giftgenius_catalog::{Curation, Gift, Language, RateSources, web_link};
@@ -22,7 +22,23 @@ pub(crate) fn read_text(path: &Path, setting: &str) -> Result<String> {
     std::fs::read_to_string(path).with_context(|| format!("cannot read {}, which {setting} names", path.display()))
 }
 
+/// The folder that a setting names, or else one in the user's cache.
+fn cache(named: Option<&PathBuf>, setting: &str, name: &str) -> Result<PathBuf> {
+    let home = || std::env::home_dir().map(|home| home.join(".cache"));
+    let users = || std::env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from).or_else(home);
+    let folder = named.cloned().or_else(|| Some(users()?.join("giftgenius").join(name)));
+    folder.with_context(|| format!("this user has no home folder; set {setting}"))
+}
+
 impl Config {
+    pub(crate) fn storage_cache(&self) -> Result<PathBuf> {
+        cache(self.storage.cache.as_ref(), "storage.cache", "indexes")
+    }
+
+    pub(crate) fn model_cache(&self) -> Result<PathBuf> {
+        cache(self.semantic.cache.as_ref(), "semantic.cache", "models")
+    }
+
     pub(crate) fn curation(&self) -> Result<Curation> {
         let shop = &self.shop;
         for (key, link) in [("url", &shop.url), ("product_url", &shop.product_url)] {

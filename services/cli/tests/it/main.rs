@@ -10,5 +10,6 @@ mod orders;
 mod reindex;
 mod replicas;
 mod security;
+mod semantic;
 mod settings;
 mod support;

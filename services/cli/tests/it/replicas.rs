@@ -4,9 +4,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use giftgenius_proto::{ErrorCode, v1};
+use object_store::ObjectStoreExt;
 
 use crate::orders::assert_a_hundred_make_one;
-use crate::support::grpc::{amount, gift, new_stock, order_of, refusal, request};
+use crate::support::grpc::{amount, block_on, gift, new_stock, order_of, refusal, request};
 use crate::support::{
     Client, Process, Proxy, Receiver, Run, Server, Shop, assert_mentions, assert_omits, eventually, uniform_catalog,
 };
@@ -204,4 +205,43 @@ fn a_hundred_identical_orders_over_two_replicas_make_one() {
     let request =
         v1::CreateGiftOrderRequest { idempotency_key: unique_name(), message: unique_name(), ..order_of("chess", 1) };
     assert_a_hundred_make_one(&replicas.each_ref().map(Server::client), &receiver, &request);
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn a_replica_keeps_its_generation_while_an_object_is_damaged() {
+    let (fleet, store) = (Fleet::indexed(""), object_store::aws::AmazonS3Builder::from_env());
+    let store = store.with_url(variable("GIFTGENIUS_TEST_S3")).build().unwrap();
+    let key = |name: &str| format!("{}/{name}", fleet.index.rsplit('/').next().unwrap()).into();
+    let proxy = Proxy::to(&variable("AWS_ENDPOINT"));
+    let replica = fleet.replica().env("AWS_ENDPOINT", &proxy.url).serving();
+    proxy.cut();
+    fleet.shop.write("next.csv", uniform_catalog(8, 20));
+    fleet.command("reindex next.csv").succeeds();
+    let listing = block_on(async { store.get(&key("CURRENT")).await?.bytes().await }).unwrap();
+    let catalog = &serde_json::from_slice::<serde_json::Value>(&listing).unwrap()["generations"]["2"]["catalog.jsonl"];
+    let object = format!("files/{}", catalog["xxh3"].as_str().unwrap());
+    block_on(store.put(&key(&object), vec![b'x'; catalog["bytes"].as_u64().unwrap() as usize].into())).unwrap();
+
+    proxy.lead_to(&variable("AWS_ENDPOINT"));
+    eventually("the damage is named", || replica.process.log().contains(&format!("{object} is damaged")));
+    assert_eq!(replica.client().price_of("chess"), Some(45.0));
+    fleet.command("reindex next.csv").succeeds();
+    eventually("a reindex mends it", || replica.client().price_of("gift-0") == Some(20.0));
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn two_owners_and_a_checkpoint_lose_no_update() {
+    let fleet = Fleet::indexed("");
+    let owners = [fleet.owner().serving(), fleet.owner().serving()];
+    let clients = owners.each_ref().map(Server::client);
+    // More than it takes for a checkpoint.
+    for number in 0..520 {
+        clients[number / 40 % 2].upsert(gift(&format!("kite-{number}"), "Stunt Kite", 35)).unwrap();
+    }
+    for client in &clients {
+        eventually("each owner has the other's updates", || client.shop().product_count == 527);
+    }
+    assert_eq!(fleet.replica().serving().client().shop().product_count, 527);
 }

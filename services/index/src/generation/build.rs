@@ -3,8 +3,10 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use giftgenius_catalog::{Gift, Progress};
+use giftgenius_embeddings::Model;
 use giftgenius_taxonomy::Taxonomy;
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -14,8 +16,12 @@ use super::manifest::Checksum;
 use super::{CATALOG, Manifest, Recipe, read_stored};
 use crate::directory::{FORMAT, sync_folder};
 use crate::error::{At, Result};
+use crate::meaning::VectorCache;
 use crate::segment::stored_line;
 use crate::{IndexError, Writer};
+
+/// In the index directory: the vectors that runs have made since the last one that published.
+const PENDING: &str = "pending";
 
 /// A generation in the making. Dropping it leaves the index as it was.
 pub struct Build<'a> {
@@ -28,10 +34,19 @@ pub struct Build<'a> {
 }
 
 impl<'a> Build<'a> {
-    pub(crate) fn new(writer: &'a Writer, recipe: Recipe) -> Result<Self> {
+    pub(crate) fn new(writer: &'a Writer, recipe: Recipe, model: Option<Arc<Model>>) -> Result<Self> {
         let taxonomy = Taxonomy::load(recipe.shop_taxonomy.as_ref())?;
         let folder = tempfile::tempdir_in(writer.scratch()).at(writer.scratch())?.keep().join("generation");
-        let deriver = Deriver::new(derived::folder(&folder, &taxonomy), taxonomy, recipe.rates.clone())?;
+        let open_cache = |model: Arc<Model>| {
+            super::model::store(&model, &folder)?;
+            let (directory, pending) = (&writer.directory, writer.directory.root().join(PENDING));
+            std::fs::create_dir_all(&pending).at(&pending)?;
+            let current = directory.current().ok().flatten().map(|number| directory.generation_folder(number));
+            let earlier = current.map(|current| derived::earlier_vectors(&current, &recipe)).unwrap_or_default();
+            VectorCache::open(model, &earlier, Some(pending.join(derived::vectors_file(&recipe))))
+        };
+        let cache = model.map(open_cache).transpose()?;
+        let deriver = Deriver::new(derived::folder(&folder, &recipe, &taxonomy), taxonomy, recipe.clone(), cache)?;
         let catalog = BufWriter::with_capacity(1 << 20, File::create(folder.join(CATALOG)).at(&folder)?);
         Ok(Self { writer, folder, recipe, catalog, deriver, products: 0 })
     }
@@ -68,6 +83,8 @@ impl<'a> Build<'a> {
         Manifest { format: FORMAT, published: Timestamp::now(), products, recipe, catalog: catalog? }
             .write(&self.folder)?;
         sync_folder(&self.folder)?;
-        self.writer.adopt(&self.folder)
+        self.writer
+            .adopt(&self.folder)
+            .inspect(|_| drop(std::fs::remove_dir_all(self.writer.directory.root().join(PENDING))))
     }
 }

@@ -8,7 +8,8 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use giftgenius_catalog::{Gift, Progress, Rates, Silent};
+use giftgenius_catalog::{Gift, Progress, Silent};
+use giftgenius_embeddings::Model;
 use giftgenius_taxonomy::{Tagger, Taxonomy};
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -16,15 +17,19 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::manifest::Checksum;
-use super::{Manifest, read_stored};
+use super::{CATALOG, Manifest, Recipe, read_stored};
 use crate::IndexError;
 use crate::directory::sync_folder;
 use crate::error::{At, Result, invalid};
+use crate::meaning::vector::Vectors;
+use crate::meaning::{self, Reader, VectorCache, map_file};
 use crate::segment::{Batch, Dictionary, IndexSegment, Prepared, Records, Store};
 
 /// Raise it when the columns, the terms or the stored tags change shape.
 const LAYOUT: u32 = 1;
 const TAGS: &str = "tags";
+/// The taxonomy's examples, then the products. The model's checksum follows in the name.
+const VECTORS: &str = "vectors";
 const DICTIONARY: &str = "dictionary";
 const CONTENTS: &str = "contents.json";
 
@@ -35,15 +40,46 @@ pub(super) struct Contents {
     files: BTreeMap<PathBuf, Checksum>,
 }
 
-pub(super) fn folder(generation: &Path, taxonomy: &Taxonomy) -> PathBuf {
-    let shape = format!("{LAYOUT} {} {}", tantivy::version_string(), taxonomy.fingerprint());
+pub(super) fn folder(generation: &Path, recipe: &Recipe, taxonomy: &Taxonomy) -> PathBuf {
+    let shape = format!("{LAYOUT} {} {} {}", tantivy::version_string(), taxonomy.fingerprint(), vectors_file(recipe));
     generation.join(format!("derived-{:016x}", xxh3_64(shape.as_bytes())))
+}
+
+pub(super) fn vectors_file(recipe: &Recipe) -> String {
+    recipe.model.as_ref().map_or(VECTORS.to_owned(), |model| format!("{VECTORS}-{:.16}", model.sha256))
+}
+
+pub(crate) fn holds_vectors(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(|name| name == CONTENTS || name.starts_with(VECTORS))
+}
+
+/// A generation's undamaged files of vectors that this recipe's model made, whichever release wrote them.
+pub(super) fn earlier_vectors(generation: &Path, recipe: &Recipe) -> Vec<PathBuf> {
+    let name = PathBuf::from(vectors_file(recipe));
+    let checked = |folder: PathBuf| {
+        let (sum, path) = (*Contents::read(&folder).ok()?.files.get(&name)?, folder.join(&name));
+        sum.check(&path, true).ok().map(|()| path)
+    };
+    fs::read_dir(generation).into_iter().flatten().filter_map(|entry| checked(entry.ok()?.path())).collect()
+}
+
+impl Contents {
+    fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(CONTENTS);
+        let contents = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+        contents.map_err(|cause| IndexError::damaged(&path, cause))
+    }
+}
+
+fn open_vectors(folder: &Path, recipe: &Recipe) -> Result<Vectors> {
+    Ok(Vectors { bytes: map_file(&folder.join(vectors_file(recipe)))?, dimensions: recipe.dimensions() })
 }
 
 pub(super) struct Deriver {
     folder: PathBuf,
     taxonomy: Arc<Taxonomy>,
-    rates: Rates,
+    recipe: Recipe,
+    meaning: Option<(Reader, VectorCache)>,
     priced_at: Timestamp,
     batch: Batch<BufWriter<File>>,
     /// Taggers grow quicker with use, so they are kept between batches.
@@ -51,19 +87,56 @@ pub(super) struct Deriver {
 }
 
 impl Deriver {
-    pub(super) fn new(folder: PathBuf, taxonomy: Arc<Taxonomy>, rates: Rates) -> Result<Self> {
+    pub(super) fn new(
+        folder: PathBuf,
+        taxonomy: Arc<Taxonomy>,
+        recipe: Recipe,
+        cache: Option<VectorCache>,
+    ) -> Result<Self> {
         fs::create_dir_all(&folder).at(&folder)?;
-        let batch = Batch::new(BufWriter::with_capacity(1 << 20, File::create(folder.join(TAGS)).at(&folder)?));
-        Ok(Self { folder, taxonomy, rates, priced_at: Timestamp::now(), batch, idle_taggers: Mutex::default() })
+        let create = |name: &str| {
+            File::create(folder.join(name)).map(|file| BufWriter::with_capacity(1 << 20, file)).at(&folder)
+        };
+        let (mut batch, mut meaning) = (Batch::new(create(TAGS)?, create(&vectors_file(&recipe))?), None);
+        if let Some((mut cache, stamp)) = cache.zip(recipe.model.as_ref()) {
+            let examples = cache.vectors(&meaning::examples(&taxonomy))?;
+            examples.iter().try_for_each(|(key, vector)| batch.push_vector(*key, vector).map(drop)).at(&folder)?;
+            let reader = Reader::new(cache.model.clone(), &stamp.languages, &taxonomy, |number| &examples[number].1);
+            meaning = Some((reader, cache));
+        }
+        Ok(Self {
+            folder,
+            taxonomy,
+            recipe,
+            meaning,
+            priced_at: Timestamp::now(),
+            batch,
+            idle_taggers: Mutex::default(),
+        })
+    }
+
+    /// For each gift, its text's hash and its vector, which is empty where no model reads it.
+    fn vectors(&mut self, gifts: &[(Gift, Vec<u8>)]) -> Result<Vec<(u64, Vec<i8>)>> {
+        let Some((reader, cache)) = &mut self.meaning else { return Ok(vec![Default::default(); gifts.len()]) };
+        let texts: Vec<Option<String>> = gifts.par_iter().map(|(gift, _)| reader.text_of(gift)).collect();
+        let mut vectors = cache.vectors(&texts.iter().flatten().map(String::as_str).collect::<Vec<_>>())?.into_iter();
+        Ok(texts.iter().map(|text| text.as_ref().and_then(|_| vectors.next()).unwrap_or_default()).collect())
     }
 
     /// Takes gifts with their lines, in the stored catalog's order.
     pub(super) fn add(&mut self, gifts: Vec<(Gift, Vec<u8>)>) -> Result<()> {
+        let vectors = self.vectors(&gifts)?;
         let idle = || self.idle_taggers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let chunks = gifts.into_par_iter().chunks(128).map(|chunk| {
+        let chunks = gifts.into_par_iter().zip(vectors).chunks(128).map(|chunk| {
             let mut tagger = idle().pop().unwrap_or_else(|| Tagger::new(self.taxonomy.clone()));
-            let prepare = |(gift, line): (Gift, Vec<u8>)| {
-                Prepared::new(&gift, line.len(), &tagger.tag(&gift), &self.rates, self.priced_at)
+            let prepare = |((gift, line), (key, vector)): ((Gift, Vec<u8>), (u64, Vec<i8>))| {
+                let tagged = match &self.meaning {
+                    Some((reader, _)) => reader.tag(&mut tagger, &gift, vector),
+                    None => tagger.tag(&gift),
+                };
+                let mut prepared = Prepared::new(&gift, line.len(), &tagged, &self.recipe.rates, self.priced_at)?;
+                prepared.vector_key = key;
+                Ok(prepared)
             };
             let prepared: Result<Vec<Prepared>> = chunk.into_iter().map(prepare).collect();
             idle().push(tagger);
@@ -75,16 +148,16 @@ impl Deriver {
 
     pub(super) fn finish(self, progress: &dyn Progress) -> Result<()> {
         let folder = &self.folder;
-        drop(self.idle_taggers);
-        let (mut tags, dictionary, drafts) = self.batch.finish();
-        tags.flush().at(folder)?;
+        drop((self.idle_taggers, self.meaning));
+        let (mut writers, dictionary, drafts) = self.batch.finish();
+        writers.iter_mut().try_for_each(Write::flush).at(folder)?;
         fs::write(folder.join(DICTIONARY), postcard::to_stdvec(&dictionary).map_err(invalid).at(folder)?).at(folder)?;
-        let tags = Store::open(&folder.join(TAGS))?;
+        let (tags, vectors) = (Store::open(&folder.join(TAGS))?, open_vectors(folder, &self.recipe)?);
         progress.begin("indexing", drafts.len() as u64);
         let shares = IndexSegment::shares(&drafts);
         let sealed = shares.par_iter().enumerate().map(|(number, drafts)| {
             let place = folder.join(number.to_string());
-            IndexSegment::write(drafts, &tags, &self.taxonomy, &place, progress).at(&place)?;
+            IndexSegment::write(drafts, (&tags, &vectors), &self.taxonomy, &place, progress).at(&place)?;
             seal_files(&place, folder)
         });
         let mut files: BTreeMap<_, _> = sealed.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
@@ -110,10 +183,17 @@ fn seal_files(folder: &Path, root: &Path) -> Result<Vec<(PathBuf, Checksum)>> {
     sync_folder(folder).map(|()| files)
 }
 
-pub(super) fn rebuild(generation: &Path, manifest: &Manifest, taxonomy: &Arc<Taxonomy>) -> Result<()> {
+pub(super) fn rebuild(
+    generation: &Path,
+    manifest: &Manifest,
+    taxonomy: &Arc<Taxonomy>,
+    model: Option<Arc<Model>>,
+) -> Result<()> {
+    let recipe = &manifest.recipe;
+    let cache = model.map(|model| VectorCache::open(model, &earlier_vectors(generation, recipe), None)).transpose()?;
     let scratch = tempfile::Builder::new().prefix(".rebuild").tempdir_in(generation).at(generation)?;
-    let (built, place) = (scratch.path().join("new"), folder(generation, taxonomy));
-    let mut deriver = Deriver::new(built.clone(), taxonomy.clone(), manifest.recipe.rates.clone())?;
+    let (built, place) = (scratch.path().join("new"), folder(generation, recipe, taxonomy));
+    let mut deriver = Deriver::new(built.clone(), taxonomy.clone(), recipe.clone(), cache)?;
     read_stored(generation, manifest, |gifts| deriver.add(gifts))?;
     deriver.finish(&Silent)?;
     // Another server may have done the same meanwhile.
@@ -124,26 +204,37 @@ pub(super) fn rebuild(generation: &Path, manifest: &Manifest, taxonomy: &Arc<Tax
     fs::rename(&built, &place).at(&place).or_else(|error| verify(&place, true).map(drop).map_err(|_| error))
 }
 
-/// The files that retrieval trusts are always read whole. Stored tags are checked again as they are decoded.
-pub(super) fn verify(folder: &Path, read_tags: bool) -> Result<Contents> {
-    let path = folder.join(CONTENTS);
-    let contents = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-    let contents: Contents = contents.map_err(|cause| IndexError::damaged(&path, cause))?;
+/// The files that retrieval trusts are always read whole. Damage to stored tags shows as they are decoded,
+/// and damage to a vector can only move its product in a list.
+pub(super) fn verify(folder: &Path, read_records: bool) -> Result<Contents> {
+    let contents = Contents::read(folder)?;
+    let holds_records = |name: &Path| name == Path::new(TAGS) || name.to_string_lossy().starts_with(VECTORS);
     let check =
-        |(name, sum): (&PathBuf, &Checksum)| sum.check(&folder.join(name), read_tags || name != Path::new(TAGS));
+        |(name, sum): (&PathBuf, &Checksum)| sum.check(&folder.join(name), read_records || !holds_records(name));
     contents.files.par_iter().try_for_each(check)?;
     Ok(contents)
 }
 
-pub(super) fn open(folder: &Path, catalog: &Path, read_tags: bool) -> Result<(Vec<Arc<IndexSegment>>, Timestamp)> {
-    let contents = verify(folder, read_tags)?;
+pub(super) struct Opened {
+    pub(super) index_segments: Vec<Arc<IndexSegment>>,
+    pub(super) vectors: Vectors,
+    pub(super) priced_at: Timestamp,
+}
+
+pub(super) fn open(generation: &Path, recipe: &Recipe, taxonomy: &Taxonomy, read_records: bool) -> Result<Opened> {
+    let (folder, catalog) = (&folder(generation, recipe, taxonomy), &generation.join(CATALOG));
+    let (contents, vectors) = (verify(folder, read_records)?, open_vectors(folder, recipe)?);
     let path = folder.join(DICTIONARY);
     let dictionary: Dictionary = postcard::from_bytes(&fs::read(&path).at(&path)?).map_err(invalid).at(&path)?;
-    let records =
-        Arc::new(Records { gifts: Store::open(catalog)?, tags: Store::open(&folder.join(TAGS))?, dictionary });
+    let records = Arc::new(Records {
+        gifts: Store::open(catalog)?,
+        tags: Store::open(&folder.join(TAGS))?,
+        vectors: vectors.clone(),
+        dictionary,
+    });
     let index_segments = (0..contents.index_segments).map(|number| {
         let place = folder.join(number.to_string());
         IndexSegment::open(&place, records.clone()).map(Arc::new).at(&place)
     });
-    Ok((index_segments.collect::<Result<_>>()?, contents.priced_at))
+    Ok(Opened { index_segments: index_segments.collect::<Result<_>>()?, vectors, priced_at: contents.priced_at })
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 
-use giftgenius_catalog::Rates;
+use giftgenius_catalog::{Language, Rates};
 use giftgenius_taxonomy::ShopTaxonomy;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use crate::IndexError;
 use crate::directory::{read_stamped, replace_file};
 use crate::error::{At, Result};
 
-const FILE: &str = "manifest.json";
+pub(crate) const MANIFEST: &str = "manifest.json";
 
 /// All that a generation is made from, beside its gifts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,12 +24,29 @@ pub struct Recipe {
     pub feeds: Vec<String>,
     pub rates: Rates,
     pub shop_taxonomy: Option<ShopTaxonomy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<ModelStamp>,
+}
+
+/// The sentence model whose files a generation holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ModelStamp {
+    pub name: String,
+    pub sha256: String,
+    pub dimensions: usize,
+    /// Those that it reads.
+    pub languages: Vec<Language>,
 }
 
 impl Recipe {
     /// With no feeds and the built-in taxonomy.
     pub fn new(as_of: Timestamp, rates: Rates) -> Self {
-        Self { as_of, feeds: Vec::new(), rates, shop_taxonomy: None }
+        Self { as_of, feeds: Vec::new(), rates, shop_taxonomy: None, model: None }
+    }
+
+    pub(crate) fn dimensions(&self) -> usize {
+        self.model.as_ref().map_or(0, |model| model.dimensions)
     }
 }
 
@@ -45,11 +62,11 @@ pub struct Manifest {
 
 impl Manifest {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
-        read_stamped(&folder.join(FILE))
+        read_stamped(&folder.join(MANIFEST))
     }
 
     pub(crate) fn write(&self, folder: &Path) -> Result<()> {
-        replace_file(&folder.join(FILE), |file| file.write_all(&serde_json::to_vec_pretty(self)?))
+        replace_file(&folder.join(MANIFEST), |file| file.write_all(&serde_json::to_vec_pretty(self)?))
     }
 }
 

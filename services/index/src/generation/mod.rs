@@ -3,6 +3,7 @@
 mod build;
 mod derived;
 mod manifest;
+pub(crate) mod model;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -15,8 +16,11 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 pub use self::build::Build;
-pub use self::manifest::{Manifest, Recipe};
+pub(crate) use self::derived::holds_vectors;
+pub(crate) use self::manifest::MANIFEST;
+pub use self::manifest::{Manifest, ModelStamp, Recipe};
 use crate::error::{At, Result};
+use crate::meaning::Reader;
 use crate::segment::IndexSegment;
 use crate::{IndexDirectory, IndexError};
 
@@ -40,6 +44,8 @@ pub(crate) struct Generation {
     pub(crate) manifest: Manifest,
     pub(crate) taxonomy: Arc<Taxonomy>,
     pub(crate) index_segments: Vec<Arc<IndexSegment>>,
+    /// `None` without a model, or where it would not load.
+    pub(crate) reader: Option<Reader>,
     /// The moment whose prices order the index segments.
     pub(crate) priced_at: Timestamp,
 }
@@ -51,9 +57,16 @@ impl Generation {
         let taxonomy = Taxonomy::load(manifest.recipe.shop_taxonomy.as_ref())?;
         let read_whole = care == Care::Strict || manifest.catalog.bytes < QUICKLY_READ_BYTES;
         manifest.catalog.check(&folder.join(CATALOG), read_whole)?;
-        let derived = derived::folder(&folder, &taxonomy);
-        let open = || derived::open(&derived, &folder.join(CATALOG), read_whole);
-        let (index_segments, priced_at) = match derived.exists().then(open) {
+        let mut recipe = manifest.recipe.clone();
+        let model = recipe.model.as_ref().and_then(|stamp| {
+            let say = |error: &IndexError| tracing::error!(%error, "cannot load the model, so answers go without it");
+            model::load(&folder, stamp).inspect_err(say).ok()
+        });
+        if model.is_none() && !derived::folder(&folder, &recipe, &taxonomy).exists() {
+            recipe.model = None;
+        }
+        let open = |recipe: &Recipe| derived::open(&folder, recipe, &taxonomy, read_whole);
+        let opened = match derived::folder(&folder, &recipe, &taxonomy).exists().then(|| open(&recipe)) {
             Some(Ok(opened)) => opened,
             Some(Err(error)) if care == Care::Strict || !matches!(error, IndexError::Damaged { .. }) => {
                 return Err(error);
@@ -62,18 +75,29 @@ impl Generation {
                 let cause = unusable.and_then(Result::err).map(|error| error.to_string());
                 let cause = cause.as_deref().unwrap_or("another version of GiftGenius wrote it");
                 tracing::warn!(generation = number, cause, "rebuilding the index from its stored catalog");
-                derived::rebuild(&folder, &manifest, &taxonomy)?;
-                open()?
+                recipe.model.take_if(|_| model.is_none());
+                derived::rebuild(
+                    &folder,
+                    &Manifest { recipe: recipe.clone(), ..manifest.clone() },
+                    &taxonomy,
+                    model.clone(),
+                )?;
+                open(&recipe)?
             }
         };
-        Ok(Self { number, manifest, taxonomy, index_segments, priced_at })
+        let derived::Opened { index_segments, vectors, priced_at } = opened;
+        let example = |number: usize| vectors.get(number as u32);
+        let reader =
+            model.zip(recipe.model).map(|(model, stamp)| Reader::new(model, &stamp.languages, &taxonomy, example));
+        Ok(Self { number, manifest, taxonomy, index_segments, reader, priced_at })
     }
 }
 
 pub(crate) fn verify(folder: &Path) -> Result<()> {
     let manifest = Manifest::read(folder)?;
     manifest.catalog.check(&folder.join(CATALOG), true)?;
-    let derived = derived::folder(folder, &*Taxonomy::load(manifest.recipe.shop_taxonomy.as_ref())?);
+    manifest.recipe.model.as_ref().map(|stamp| model::load(folder, stamp)).transpose()?;
+    let derived = derived::folder(folder, &manifest.recipe, &*Taxonomy::load(manifest.recipe.shop_taxonomy.as_ref())?);
     if derived.exists() { derived::verify(&derived, true).map(drop) } else { Ok(()) }
 }
 

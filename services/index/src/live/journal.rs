@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Update;
+use super::{Journal, Update};
 use crate::IndexError;
 use crate::directory::replace_file;
 use crate::error::{At, Result};
@@ -36,7 +36,7 @@ fn parse(line: &[u8]) -> Option<Vec<Update>> {
     (u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(json.as_bytes()))).then(|| serde_json::from_str(json).ok())?
 }
 
-pub(super) struct Journal {
+pub(super) struct JournalFile {
     path: PathBuf,
     /// The header's time, and the end of the last whole line.
     written: Option<Timestamp>,
@@ -44,13 +44,18 @@ pub(super) struct Journal {
     compacted_end: u64,
 }
 
-impl Journal {
+impl JournalFile {
     pub(super) fn new(index: &Path) -> Self {
         Self { path: index.join("journal"), written: None, end: 0, compacted_end: 0 }
     }
 
-    /// Passes on the updates that were added since the last call. After a rewrite, that is all of them again.
-    pub(super) fn read_new(&mut self, mut take: impl FnMut(Update)) -> Result<()> {
+    fn damaged(&self, byte: u64) -> IndexError {
+        IndexError::DamagedJournal { path: self.path.clone(), byte }
+    }
+}
+
+impl Journal for JournalFile {
+    fn read_new(&mut self, take: &mut dyn FnMut(Update)) -> Result<()> {
         let path = &self.path;
         let mut reader = match File::open(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
@@ -69,7 +74,7 @@ impl Journal {
             text.clear();
             let length = reader.read_until(b'\n', &mut text).at(path)? as u64;
             match parse(&text) {
-                Some(updates) => updates.into_iter().for_each(&mut take),
+                Some(updates) => updates.into_iter().for_each(&mut *take),
                 None if !text.ends_with(b"\n") || reader.fill_buf().at(path)?.is_empty() => return Ok(()),
                 None => return Err(self.damaged(self.end)),
             }
@@ -77,14 +82,10 @@ impl Journal {
         }
     }
 
-    fn damaged(&self, byte: u64) -> IndexError {
-        IndexError::DamagedJournal { path: self.path.clone(), byte }
-    }
-
-    /// Returns once the updates are on the disk. If it fails, they will not be read back.
-    pub(super) fn append(&mut self, updates: &[Update]) -> Result<()> {
+    /// If it fails, the updates will not be read back.
+    fn append(&mut self, updates: &[Update]) -> Result<()> {
         if self.written.is_none() {
-            self.rewrite(std::iter::empty())?;
+            self.rewrite(&[])?;
         }
         let line = line(updates).at(&self.path)?;
         let mut file = File::options().write(true).open(&self.path).at(&self.path)?;
@@ -101,11 +102,11 @@ impl Journal {
         Ok(())
     }
 
-    pub(super) fn is_overgrown(&self) -> bool {
+    fn is_overgrown(&self) -> bool {
         self.end > COMPACT_FROM_BYTES.max(2 * self.compacted_end)
     }
 
-    pub(super) fn rewrite(&mut self, updates: impl Iterator<Item = Update>) -> Result<()> {
+    fn rewrite(&mut self, updates: &[Update]) -> Result<()> {
         let header = Header { format: FORMAT, written: Timestamp::now() };
         let mut end = 0;
         // If the disk is too full for this, it is not tried again at once.
@@ -113,14 +114,14 @@ impl Journal {
         let replaced = replace_file(&self.path, |file| {
             let mut out = BufWriter::new(file);
             writeln!(out, "{}", serde_json::to_string(&header)?)?;
-            updates.into_iter().try_for_each(|update| out.write_all(&line(&[update])?))?;
+            updates.chunks(1).try_for_each(|update| out.write_all(&line(update)?))?;
             end = out.stream_position()?;
             out.flush()
         });
         match replaced {
             Ok(()) => (self.written, self.end, self.compacted_end) = (Some(header.written), end, end),
             // The new file may be in place all the same, and the next line must follow its last.
-            Err(_) => self.read_new(drop)?,
+            Err(_) => self.read_new(&mut drop)?,
         }
         replaced
     }

@@ -17,7 +17,7 @@ use foldhash::HashSet;
 use giftgenius_catalog::{Gift, GiftId};
 use jiff::{SignedDuration, Timestamp};
 
-use self::journal::Journal;
+use self::journal::JournalFile;
 use self::ledger::Ledger;
 pub use self::update::{Change, Update};
 use crate::directory::try_lock;
@@ -41,6 +41,17 @@ pub enum Role {
     Follower,
 }
 
+/// Where live updates are durable.
+pub trait Journal: Send {
+    /// Passes on the updates that others added since the last call. It may repeat earlier ones.
+    fn read_new(&mut self, take: &mut dyn FnMut(Update)) -> Result<()>;
+    /// Returns once the updates are durable.
+    fn append(&mut self, updates: &[Update]) -> Result<()>;
+    fn is_overgrown(&self) -> bool;
+    /// Replaces all that was read or appended with the updates that still matter.
+    fn rewrite(&mut self, updates: &[Update]) -> Result<()>;
+}
+
 /// What is being served. Its lock orders the changes of snapshot.
 #[derive(Default)]
 struct Showing {
@@ -54,9 +65,10 @@ pub struct LiveIndex {
     /// Locks are taken in the order of these fields.
     refused_generation: Mutex<Option<(u64, Instant)>>,
     showing: Mutex<Showing>,
-    journal: Mutex<Journal>,
+    journal: Mutex<Box<dyn Journal>>,
     ledger: Mutex<Ledger>,
-    ownership: Option<File>,
+    role: Role,
+    _ownership: Option<File>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -82,10 +94,15 @@ fn open_best(directory: &IndexDirectory) -> Result<Generation> {
 impl LiveIndex {
     /// Opens an index with its journal applied. An owner becomes a follower if another process owns the journal.
     pub fn open(directory: IndexDirectory, role: Role) -> Result<Self> {
-        let snapshot = Snapshot::new(open_best(&directory)?);
+        let journal = JournalFile::new(directory.root());
+        Self::with_journal(directory, role, Box::new(journal))
+    }
+
+    /// The same, with a journal that is not the directory's own.
+    pub fn with_journal(directory: IndexDirectory, role: Role, mut journal: Box<dyn Journal>) -> Result<Self> {
+        let (snapshot, mut ledger) = (Snapshot::new(open_best(&directory)?), Ledger::default());
         let ownership = if role == Role::Owner { try_lock(&directory.root().join("journal.lock"))? } else { None };
-        let (mut journal, mut ledger) = (Journal::new(directory.root()), Ledger::default());
-        journal.read_new(|update| ledger.insert(update))?;
+        journal.read_new(&mut |update| ledger.insert(update))?;
         ledger.unshown = ledger.changed_after(snapshot.manifest().recipe.as_of);
         let index = Self {
             directory,
@@ -94,13 +111,14 @@ impl LiveIndex {
             showing: Mutex::default(),
             journal: Mutex::new(journal),
             ledger: Mutex::new(ledger),
-            ownership,
+            role: if ownership.is_some() { Role::Owner } else { Role::Follower },
+            _ownership: ownership,
         };
         index.show_updates().map(|()| index)
     }
 
     pub fn role(&self) -> Role {
-        if self.ownership.is_some() { Role::Owner } else { Role::Follower }
+        self.role
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
@@ -130,14 +148,16 @@ impl LiveIndex {
         live(&owner).map(|gift| gift.filter(|gift| gift.variants.iter().any(|variant| variant.id.0 == id)))
     }
 
-    /// Returns once the updates are in the journal on disk.
+    /// Returns once the updates are durable in the journal.
     pub fn submit(&self, updates: Vec<Update>) -> Result<()> {
-        if self.ownership.is_none() {
+        if self.role == Role::Follower {
             return Err(IndexError::ReadOnly);
         } else if !updates.is_empty() {
             let mut journal = locked(&self.journal);
             journal.append(&updates)?;
             let mut ledger = locked(&self.ledger);
+            // An owner that is being replaced may have written just before. If that is unreadable, it is logged later.
+            let _ = journal.read_new(&mut |update| ledger.insert(update));
             updates.into_iter().for_each(|update| ledger.insert(update));
         }
         Ok(())
@@ -147,10 +167,9 @@ impl LiveIndex {
     pub fn show_updates(&self) -> Result<()> {
         let mut showing = locked(&self.showing);
         // A journal that cannot be read must not stop sales from ending.
-        let followed = match self.role() {
-            Role::Follower => locked(&self.journal).read_new(|update| locked(&self.ledger).insert(update)),
-            Role::Owner => Ok(()),
-        };
+        let journal = if self.role == Role::Owner { self.journal.try_lock().ok() } else { Some(locked(&self.journal)) };
+        let followed =
+            journal.map_or(Ok(()), |mut journal| journal.read_new(&mut |update| locked(&self.ledger).insert(update)));
         let (snapshot, changed) = (self.snapshot(), std::mem::take(&mut locked(&self.ledger).unshown));
         if changed.is_empty() && snapshot.due_for_repricing(Timestamp::now()).next().is_none() {
             return followed;
@@ -212,7 +231,7 @@ impl LiveIndex {
 
     fn compact_journal(&self) -> Result<()> {
         let mut journal = locked(&self.journal);
-        if self.ownership.is_none() || !journal.is_overgrown() {
+        if self.role == Role::Follower || !journal.is_overgrown() {
             return Ok(());
         }
         let kept = self.directory.generations()?.into_iter().filter_map(|number| self.directory.manifest(number).ok());
@@ -223,7 +242,7 @@ impl LiveIndex {
             ledger.forget_until(oldest.min(Timestamp::now() - KEPT_FOR));
             ledger.updates().collect()
         };
-        journal.rewrite(updates.into_iter())
+        journal.rewrite(&updates)
     }
 }
 

@@ -1,15 +1,17 @@
 //! Makes the next snapshot: masks changed products, adds them to the overlay, and folds the overlay together.
 
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Read, Seek, Write};
 use std::sync::Arc;
 
 use foldhash::HashSet;
 use giftgenius_catalog::{Gift, GiftId};
 use giftgenius_taxonomy::{Tagged, Tagger};
 use jiff::Timestamp;
+use tantivy::directory::OwnedBytes;
 use tempfile::SpooledTempFile;
 
 use crate::error::{At, Result};
+use crate::meaning::vector::Vectors;
 use crate::segment::{Batch, IndexSegment, Prepared, Records, Store, stored_line};
 use crate::snapshot::Layer;
 use crate::{IndexError, ProductRef, Snapshot};
@@ -30,7 +32,7 @@ struct Addition<'a> {
 impl<'a> Addition<'a> {
     fn new(snapshot: &'a Snapshot, priced_at: Timestamp) -> Self {
         let spool = || BufWriter::new(SpooledTempFile::new(IN_MEMORY_BYTES));
-        Self { snapshot, priced_at, gifts: spool(), batch: Batch::new(spool()) }
+        Self { snapshot, priced_at, gifts: spool(), batch: Batch::new(spool(), spool()) }
     }
 
     fn add(&mut self, gift: &Gift, tagged: &Tagged) -> Result<()> {
@@ -48,10 +50,14 @@ impl<'a> Addition<'a> {
     }
 
     fn finish(self) -> Result<Vec<Layer>> {
-        let (tags, dictionary, drafts) = self.batch.finish();
+        let ([tags, vectors], dictionary, drafts) = self.batch.finish();
         let store = |spool: BufWriter<SpooledTempFile>| Store::of_spool(spool.into_inner()?);
         let layers = || {
-            let records = Arc::new(Records { gifts: store(self.gifts)?, tags: store(tags)?, dictionary });
+            let (mut vectors, mut bytes) = (vectors.into_inner()?, Vec::new());
+            vectors.rewind().and_then(|()| vectors.read_to_end(&mut bytes))?;
+            let vectors =
+                Vectors { bytes: OwnedBytes::new(bytes), dimensions: self.snapshot.manifest().recipe.dimensions() };
+            let records = Arc::new(Records { gifts: store(self.gifts)?, tags: store(tags)?, vectors, dictionary });
             let build = |drafts| IndexSegment::in_memory(drafts, records.clone(), self.snapshot.taxonomy());
             IndexSegment::shares(&drafts).into_iter().map(|drafts| Ok(Layer::new(Arc::new(build(drafts)?)))).collect()
         };
@@ -68,6 +74,11 @@ fn reads_the_same(one: &Gift, other: &Gift) -> bool {
 }
 
 impl Snapshot {
+    fn tag(&self, tagger: &mut Tagger, gift: &Gift) -> Tagged {
+        let Some(reader) = &self.generation.reader else { return tagger.tag(gift) };
+        reader.tag(tagger, gift, reader.text_of(gift).map(|text| reader.embed(&text)).unwrap_or_default())
+    }
+
     /// The products whose sale has started or ended since they were priced.
     pub(super) fn due_for_repricing(&self, now: Timestamp) -> impl Iterator<Item = ProductRef> {
         (0..).zip(&self.layers).flat_map(move |(number, layer)| {
@@ -99,7 +110,7 @@ impl Snapshot {
             shown_at.inspect(|at| next.layers[at.layer as usize].hide(at.product));
             let Some(live) = live else { continue };
             let same_text = shown_at.filter(|_| shown.is_some_and(|shown| reads_the_same(&shown, &live)));
-            addition.add(&live, &same_text.map_or_else(|| Ok(tagger.tag(&live)), |at| self.tagged(at))?)?;
+            addition.add(&live, &same_text.map_or_else(|| Ok(self.tag(&mut tagger, &live)), |at| self.tagged(at))?)?;
         }
         for at in self.due_for_repricing(now) {
             let layer = &mut next.layers[at.layer as usize];

@@ -2,12 +2,14 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
 use tantivy::TERMINATED;
 use tantivy::postings::BlockSegmentPostings;
 use tantivy::schema::IndexRecordOption;
 
 use super::matcher::{FINENESS, Matcher, fixed_share, scale};
+use super::near::NearCursor;
 use crate::segment::{IndexSegment, Term};
 
 /// Small enough that a window's arrays stay in the fastest cache. Windows start at multiples of it.
@@ -53,6 +55,7 @@ pub(super) struct TermCursor {
 
 pub(super) enum Cursor {
     Term(Box<TermCursor>),
+    Near(NearCursor),
     Joined(Join, Vec<Cursor>),
     Scaled(Box<Cursor>, u16),
 }
@@ -100,12 +103,13 @@ impl TermCursor {
 
 impl Cursor {
     /// `None` where nothing can match.
-    pub(super) fn open(matcher: &Matcher, index_segment: &IndexSegment) -> io::Result<Option<Self>> {
+    pub(super) fn open(matcher: &Matcher, index_segment: &Arc<IndexSegment>) -> io::Result<Option<Self>> {
         let (join, parts) = match matcher {
             Matcher::Interest(id) => return Self::of_term(Term::Interest(*id), 0, index_segment),
             Matcher::Kind(id) => return Self::of_term(Term::Kind(*id), 0, index_segment),
             Matcher::Trait(one) => return Self::of_term(Term::Trait(*one), 0, index_segment),
             Matcher::Word(stem, least) => return Self::of_term(Term::Word(stem), *least, index_segment),
+            Matcher::Near(near) => return Ok(NearCursor::open(near, index_segment).map(Self::Near)),
             Matcher::Scaled(part, share) => {
                 return Ok(
                     Self::open(part, index_segment)?.map(|part| Self::Scaled(Box::new(part), fixed_share(*share)))
@@ -137,6 +141,7 @@ impl Cursor {
     pub(super) fn next_document(&self) -> u32 {
         match self {
             Self::Term(term) => term.next_document(),
+            Self::Near(_) => 0,
             Self::Scaled(part, _) => part.next_document(),
             Self::Joined(Join::All, parts) => parts.iter().map(Self::next_document).max().unwrap_or(TERMINATED),
             Self::Joined(_, parts) => parts.iter().map(Self::next_document).min().unwrap_or(TERMINATED),
@@ -147,6 +152,7 @@ impl Cursor {
     pub(super) fn postings(&self) -> u64 {
         match self {
             Self::Term(term) => term.postings.doc_freq().into(),
+            Self::Near(near) => near.documents() as u64,
             Self::Scaled(part, _) => part.postings(),
             Self::Joined(_, parts) => parts.iter().map(Self::postings).sum(),
         }
@@ -157,6 +163,7 @@ impl Cursor {
         let start = out.len();
         match self {
             Self::Term(term) => term.gather(range, out),
+            Self::Near(near) => near.gather(range, out),
             Self::Scaled(part, share) => {
                 part.gather(range, out, scratch);
                 out[start..].iter_mut().for_each(|one| *one = Match::new(one.offset(), scale(one.strength(), *share)));

@@ -1,6 +1,10 @@
 //! What it means for a product to match, and how strongly.
 
+use std::sync::Arc;
+
 use giftgenius_taxonomy::{InterestId, KindId, Tagged, Tags, Trait};
+
+use super::Near;
 
 /// A test on a product's tags and words. It gives a strength from 1 to [`Matcher::FULL`], or 0 for no match.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +14,7 @@ pub enum Matcher {
     Trait(Trait),
     /// A stem, found with at least this strength, such as [`Tags::WORD_IN_LABEL`].
     Word(Box<str>, u8),
+    Near(Arc<Near>),
     /// Every part must match, and their mean counts.
     All(Vec<Matcher>),
     /// The strongest part counts.
@@ -52,6 +57,7 @@ impl Matcher {
                 let found = tagged.words.iter().find(|(word, strength)| word == stem && strength >= least);
                 found.map_or(0, |(_, strength)| strength * FINENESS)
             }
+            Self::Near(near) => near.strength(&tagged.vector),
             Self::All(parts) if parts.is_empty() || parts.iter().any(|part| of(part) == 0) => 0,
             Self::All(parts) => (parts.iter().map(|part| usize::from(of(part))).sum::<usize>() / parts.len()) as u8,
             Self::Any(parts) => parts.iter().map(of).max().unwrap_or(0),

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod matcher;
+mod near;
 mod scan;
 mod top;
 
@@ -15,6 +16,7 @@ use giftgenius_taxonomy::OccasionId;
 
 use self::cursor::Cursor;
 pub use self::matcher::Matcher;
+pub use self::near::Near;
 use self::scan::{Scanner, Task};
 use crate::error::{At, Result};
 use crate::{Facts, ProductRef, Snapshot};

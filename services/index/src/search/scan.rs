@@ -36,7 +36,7 @@ pub(super) struct Task<'a> {
 impl<'a> Task<'a> {
     /// `None` where nothing can match.
     pub(super) fn new(query: &Query, number: u32, layer: &'a Layer) -> io::Result<Option<Self>> {
-        let index_segment = &*layer.index_segment;
+        let index_segment = &layer.index_segment;
         let prices = &*index_segment.columns.prices;
         let start = prices.partition_point(|price| *price < query.prices.start().0) as u32;
         let range = start..prices.partition_point(|price| *price <= query.prices.end().0) as u32;

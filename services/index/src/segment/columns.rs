@@ -143,6 +143,10 @@ columns! {
     supplies: Supply,
     /// For each occasion in turn, every document's fit.
     occasions: u8,
+    /// Empty without a model: each document's vector's signs, and the numbers of the vectors' records.
+    signs: u64,
+    document_vectors: u32,
+    product_vectors: u32,
     /// By product.
     slots: Slot,
     /// Sorted.

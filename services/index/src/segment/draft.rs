@@ -12,6 +12,7 @@ use super::id_hash;
 use super::records::{Dictionary, Facts};
 use crate::IndexError;
 use crate::error::{Result, invalid};
+use crate::meaning::vector::record;
 
 /// Past this many, a category is not suggested for narrowing a search.
 const MAX_CATEGORIES: usize = 50_000;
@@ -34,12 +35,17 @@ pub(crate) struct Draft {
     pub(crate) prior: f32,
     pub(crate) facts: u32,
     pub(crate) category: u32,
+    /// The number of its vector's record, or one that no record has.
+    pub(crate) vector: u32,
 }
 
 /// A draft that has no place in a batch yet. Making it is the costly part, and runs on any thread.
 pub(crate) struct Prepared {
     draft: Draft,
     tag_bytes: Vec<u8>,
+    vector: Vec<i8>,
+    /// The hash of the text that the vector was made from, where a later run may look for it.
+    pub(crate) vector_key: u64,
     facts: Facts,
     category: Option<String>,
     image_origins: Vec<String>,
@@ -99,12 +105,15 @@ impl Prepared {
             prior: tagged.tags.giftability * gift.boost.unwrap_or(1.0),
             facts: 0,
             category: u32::MAX,
+            vector: u32::MAX,
         };
         let mut image_origins: Vec<&str> = gift.images.iter().filter_map(|link| origin(link)).collect();
         image_origins.dedup();
         Ok(Self {
             draft,
             tag_bytes,
+            vector: tagged.vector.clone(),
+            vector_key: 0,
             facts: Facts::of(gift, &tagged.tags),
             category: gift.leaf_category().map(str::to_owned),
             image_origins: image_origins.into_iter().map(str::to_owned).collect(),
@@ -115,6 +124,8 @@ impl Prepared {
 /// Products that will share records. They are pushed in the order of their gifts' lines.
 pub(crate) struct Batch<W> {
     tags: W,
+    vectors: W,
+    vector_count: u32,
     gifts_end: u64,
     tags_end: u64,
     dictionary: Dictionary,
@@ -124,9 +135,11 @@ pub(crate) struct Batch<W> {
 }
 
 impl<W: Write> Batch<W> {
-    pub(crate) fn new(tags: W) -> Self {
+    pub(crate) fn new(tags: W, vectors: W) -> Self {
         Self {
             tags,
+            vectors,
+            vector_count: 0,
             gifts_end: 0,
             tags_end: 0,
             dictionary: Dictionary::default(),
@@ -136,8 +149,18 @@ impl<W: Write> Batch<W> {
         }
     }
 
+    /// Returns the number of its record.
+    pub(crate) fn push_vector(&mut self, key: u64, vector: &[i8]) -> io::Result<u32> {
+        self.vectors.write_all(&record(key, vector))?;
+        self.vector_count += 1;
+        Ok(self.vector_count - 1)
+    }
+
     pub(crate) fn push(&mut self, prepared: Prepared) -> io::Result<()> {
-        let Prepared { mut draft, tag_bytes, facts, category, image_origins } = prepared;
+        let Prepared { mut draft, tag_bytes, vector, vector_key, facts, category, image_origins } = prepared;
+        if !vector.is_empty() {
+            draft.vector = self.push_vector(vector_key, &vector)?;
+        }
         let dictionary = &mut self.dictionary;
         self.tags.write_all(&tag_bytes)?;
         (draft.slot.gift_start, draft.slot.tags_start) = (self.gifts_end, self.tags_end);
@@ -165,7 +188,8 @@ impl<W: Write> Batch<W> {
         Ok(())
     }
 
-    pub(crate) fn finish(self) -> (W, Dictionary, Vec<Draft>) {
-        (self.tags, self.dictionary, self.drafts)
+    /// Gives back the tags' writer and the vectors'.
+    pub(crate) fn finish(self) -> ([W; 2], Dictionary, Vec<Draft>) {
+        ([self.tags, self.vectors], self.dictionary, self.drafts)
     }
 }

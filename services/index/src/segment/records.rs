@@ -13,6 +13,7 @@ use tempfile::{SpooledData, SpooledTempFile};
 
 use super::columns::Slot;
 use crate::error::{At, Result, invalid};
+use crate::meaning::vector::Vectors;
 
 /// All that the rules ask about a product, beside price and stock. Many products share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -64,7 +65,7 @@ impl Store {
     pub(crate) fn tagged(&self, slot: &Slot) -> io::Result<Tagged> {
         let bytes = self.read(slot.tags_start, slot.tags_bytes + slot.words_bytes)?;
         let (tags, words) = postcard::from_bytes(&bytes).map_err(invalid)?;
-        Ok(Tagged { tags, words })
+        Ok(Tagged { tags, words, vector: Vec::new() })
     }
 }
 
@@ -72,6 +73,7 @@ impl Store {
 pub(crate) struct Records {
     pub(crate) gifts: Store,
     pub(crate) tags: Store,
+    pub(crate) vectors: Vectors,
     pub(crate) dictionary: Dictionary,
 }
 

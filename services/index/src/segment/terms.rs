@@ -55,7 +55,7 @@ impl Term<'_> {
 
 /// A product's terms, separated by spaces, each led by one character that counts its occurrences.
 pub(crate) fn encode(tagged: &Tagged) -> String {
-    let Tagged { tags, words } = tagged;
+    let Tagged { tags, words, .. } = tagged;
     let interests = tags.interests.iter().map(|affinity| (Term::Interest(affinity.interest), affinity.strength));
     let marks = tags.kind.map(Term::Kind).into_iter().chain(tags.audience.traits.iter().map(Term::Trait));
     let words = words.iter().map(|(stem, strength)| (Term::Word(stem), *strength));

@@ -13,6 +13,7 @@ use super::columns::{Column, Columns, Detail, IdEntry, PriceChange, Row, Slot};
 use super::draft::Draft;
 use super::terms::{self, Postings, PostingsWriter};
 use super::{IndexSegment, Records, Store};
+use crate::meaning::vector::{Vectors, signs};
 
 /// Bounds the memory that writing one takes.
 const MAX_PRODUCTS: usize = 1 << 18;
@@ -29,25 +30,26 @@ impl IndexSegment {
 
     pub(crate) fn write(
         drafts: &[Draft],
-        tags: &Store,
+        (tags, vectors): (&Store, &Vectors),
         taxonomy: &Taxonomy,
         folder: &Path,
         progress: &dyn Progress,
     ) -> io::Result<()> {
         std::fs::create_dir(folder)?;
         let directory = MmapDirectory::open(folder).map_err(io::Error::other)?;
-        build(drafts, tags, taxonomy, directory, progress)?.0.save(folder)
+        build(drafts, (tags, vectors), taxonomy, directory, progress)?.0.save(folder)
     }
 
     pub(crate) fn in_memory(drafts: &[Draft], records: Arc<Records>, taxonomy: &Taxonomy) -> io::Result<Self> {
-        let (columns, index) = build(drafts, &records.tags, taxonomy, RamDirectory::create(), &Silent)?;
+        let (columns, index) =
+            build(drafts, (&records.tags, &records.vectors), taxonomy, RamDirectory::create(), &Silent)?;
         Ok(Self { columns, postings: Postings::open(&index)?, records })
     }
 }
 
 fn build(
     drafts: &[Draft],
-    tags: &Store,
+    (tags, vectors): (&Store, &Vectors),
     taxonomy: &Taxonomy,
     directory: impl Directory,
     progress: &dyn Progress,
@@ -83,7 +85,15 @@ fn build(
         }
     }
     progress.advance((drafts.len() - reported) as u64);
+    let embedded = if drafts.iter().any(|draft| !vectors.get(draft.vector).is_empty()) { drafts } else { &[] };
+    let document_vectors: Vec<u32> =
+        order.iter().filter_map(|one| Some(embedded.get(one.2 as usize)?.vector)).collect();
+    let signs_of =
+        |number: &u32| signs(vectors.get(*number)).chain(std::iter::repeat(0)).take(vectors.dimensions.div_ceil(64));
     let columns = Columns {
+        signs: Column::Owned(document_vectors.iter().flat_map(signs_of).collect()),
+        document_vectors: Column::Owned(document_vectors),
+        product_vectors: Column::Owned(embedded.iter().map(|draft| draft.vector).collect()),
         rows: Column::Owned(rows),
         prices: Column::Owned(order.iter().map(|(price, ..)| *price).collect()),
         ideas: Column::Owned(ideas),

@@ -22,6 +22,11 @@ fn not_stored(error: IndexError) -> Failure {
         return Failure::new(ErrorCode::ReadOnly, error.to_string());
     }
     tracing::error!(%error, "cannot write the journal");
+    if let IndexError::Storage(_) = error {
+        // A write that got no answer may have arrived all the same.
+        let message = "the change is not acknowledged, because the journal's storage does not answer; send it again";
+        return Failure::new(ErrorCode::ServiceUnavailable, message);
+    }
     let cause =
         if let IndexError::Io { cause, .. } = &error { cause.to_string() } else { "see the server's log".to_owned() };
     Failure::new(

@@ -35,7 +35,7 @@ impl Metrics {
         self.seconds.get_or_create(&[("method", method)]).observe(elapsed.as_secs_f64());
     }
 
-    pub(super) fn render(&self, snapshot: &Snapshot, in_flight: usize) -> String {
+    pub(super) fn render(&self, snapshot: &Snapshot, in_flight: usize, lag: Option<Duration>) -> String {
         let mut registry = Registry::with_prefix("giftgenius");
         registry.register("calls", "Calls, by method and by OK or the error's code", self.calls.clone());
         registry.register("call_seconds", "Time from a call's arrival to its answer", self.seconds.clone());
@@ -51,6 +51,10 @@ impl Metrics {
         ];
         for (name, help, value) in gauges {
             registry.register(name, help, ConstGauge::new(value));
+        }
+        if let Some(lag) = lag {
+            let help = "Time since this server was last known to have all that the bucket holds";
+            registry.register("replica_lag_seconds", help, ConstGauge::new(lag.as_secs_f64()));
         }
         let mut text = String::new();
         // Writing to a string cannot fail.

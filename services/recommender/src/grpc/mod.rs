@@ -102,8 +102,8 @@ impl Service {
         &self.demand
     }
 
-    /// The metrics, in the OpenMetrics text format.
-    pub fn metrics(&self) -> String {
-        self.metrics.render(&self.index.snapshot(), self.load.in_flight())
+    /// The metrics, in the OpenMetrics text format. `lag` is how far a copy may be behind its storage.
+    pub fn metrics(&self, lag: Option<std::time::Duration>) -> String {
+        self.metrics.render(&self.index.snapshot(), self.load.in_flight(), lag)
     }
 }

@@ -1,8 +1,10 @@
 //! What makes a gift an alternative to another: mostly the interests that it suits, a little its kind and price.
 
+use std::sync::Arc;
+
 use giftgenius_catalog::PriceKey;
-use giftgenius_index::Matcher;
-use giftgenius_taxonomy::{Affinity, AgeSource, InterestId, Tagged, Tags, Taxonomy, Trait};
+use giftgenius_index::{Matcher, Near};
+use giftgenius_taxonomy::{Affinity, AgeSource, InterestId, Tagged, Tags, Taxonomy, Trait, knob};
 
 use super::rules::Age;
 
@@ -25,6 +27,15 @@ pub(crate) fn interests(tags: &Tags, taxonomy: &Taxonomy) -> Vec<(InterestId, f3
 }
 
 pub(crate) fn matcher(source: &Tagged, weighted: &[(InterestId, f32)], taxonomy: &Taxonomy) -> Matcher {
+    let by_tags = by_tags(source, weighted, taxonomy);
+    if source.vector.is_empty() || knob("SIM", 0.4) == 0.0 {
+        return by_tags;
+    }
+    let near = Matcher::Near(Arc::new(Near::new(source.vector.clone(), knob("SLO", 0.35)..knob("SHI", 0.7))));
+    Matcher::Sum(vec![by_tags.scaled(1.0 - knob("SIM", 0.4)), near.scaled(knob("SIM", 0.4))])
+}
+
+fn by_tags(source: &Tagged, weighted: &[(InterestId, f32)], taxonomy: &Taxonomy) -> Matcher {
     let kind = source.tags.kind.filter(|kind| !taxonomy.kind(*kind).vague).map(Matcher::Kind);
     let total: f32 = weighted.iter().map(|(_, weight)| weight).sum();
     if weighted.is_empty() {

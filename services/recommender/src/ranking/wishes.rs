@@ -1,8 +1,10 @@
 //! Turns the values of `segments`, `require` and `avoid` into matchers.
 
+use std::sync::Arc;
+
 use giftgenius_catalog::{AgeRange, Language};
-use giftgenius_index::{Matcher, Snapshot};
-use giftgenius_taxonomy::{InterestId, KindId, Purpose, Tags, Trait, Wish, Words};
+use giftgenius_index::{Matcher, Near, Snapshot};
+use giftgenius_taxonomy::{InterestId, KindId, Purpose, Tags, Trait, Wish, Words, knob};
 
 use super::rules::Asked;
 use crate::{Result, unreadable};
@@ -10,11 +12,16 @@ use crate::{Result, unreadable};
 /// What a title or category that has a kind's words counts, where the product is another kind of thing.
 const NAMED_BUT_OTHER_KIND: f32 = 0.75;
 
+/// Each costs a pass over the catalog.
+const MAX_MEANINGS: usize = 4;
+
 /// One thing that gifts are sought for.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ask {
     Interest(InterestId),
     Words(String),
+    /// The same, as a sentence model understands them.
+    Meaning(String),
     /// Stands in for the first interest, which has too few gifts.
     Related(InterestId, InterestId),
     LikeSource,
@@ -101,6 +108,19 @@ impl WishReader<'_> {
         }
     }
 
+    /// Whether a model finds any product close to the words.
+    fn seek_meaning(&mut self, value: &str) -> Result<bool> {
+        let is_meaning = |(ask, _): &&(Ask, Matcher)| matches!(ask, Ask::Meaning(_));
+        let has_room = self.wishes.asks.iter().filter(is_meaning).count() < MAX_MEANINGS;
+        let Some(vector) = has_room.then(|| self.snapshot.meaning(value)).flatten() else { return Ok(false) };
+        let matcher = Matcher::Near(Arc::new(Near::new(vector, knob("WLO", 0.3)..knob("WHI", 0.6))));
+        let is_found = self.snapshot.knows(&matcher).map_err(unreadable)?;
+        if is_found {
+            self.add_ask(Ask::Meaning(value.to_owned()), matcher, value);
+        }
+        Ok(is_found)
+    }
+
     pub(crate) fn seek(&mut self, value: &str) -> Result<()> {
         match self.snapshot.taxonomy().wish(value, Purpose::Seek, self.language) {
             Wish::Interests(ids) => self.seek_interests(ids),
@@ -118,8 +138,14 @@ impl WishReader<'_> {
                 if self.snapshot.knows(&matcher).map_err(unreadable)? {
                     self.want_kind(words.kind);
                     self.add_ask(Ask::Words(value.to_owned()), matcher, value);
+                    // Where several words stand together in a text, it may be by chance.
+                    if words.kind.is_none() && words.stems.len() > 1 && knob("BOTH", 1.0) > 0.0 {
+                        self.seek_meaning(value)?;
+                    }
                 } else if words.fallback.is_empty() {
-                    add_once(&mut self.wishes.ignored, value);
+                    if words.kind.is_some() || !self.seek_meaning(value)? {
+                        add_once(&mut self.wishes.ignored, value);
+                    }
                 } else {
                     self.seek_interests(words.fallback);
                 }

@@ -85,7 +85,7 @@ impl<'a> Reasons<'a> {
         let interest = match ask {
             Some(Ask::Interest(id) | Ask::Related(_, id)) => Some(*id),
             Some(Ask::LikeSource) => self.plan.source.as_ref().and_then(|source| source.shared_interest(tags)),
-            Some(Ask::Words(_)) | None => None,
+            Some(Ask::Words(_) | Ask::Meaning(_)) | None => None,
         };
         let other_ask = matched.iter().copied().find(|other| Some(*other) != ask);
         let lead_names_occasion = ask.is_none() && self.fitting_occasion(tags).is_some();
@@ -131,6 +131,7 @@ impl<'a> Reasons<'a> {
             }
             (Some(Ask::Words(text)), _, Some(kind)) => speaker.say("lead-kind-words", [kind, words(text)]),
             (Some(Ask::Words(text)), _, None) => speaker.say("lead-words", [words(text)]),
+            (Some(Ask::Meaning(text)), ..) => speaker.say("lead-meaning", [words(text)]),
             (Some(_), _, Some(kind)) if is_sources_kind => speaker.say("lead-same-kind", [kind]),
             (Some(_), ..) => speaker.say("lead-like", []),
             (None, _, Some(kind)) if tags.giftability >= 0.6 => speaker.say("lead-kind", [kind]),
@@ -151,7 +152,7 @@ impl<'a> Reasons<'a> {
                 Ask::Words(text) => {
                     Some(speaker.say("detail-also-words", [("words", speaker.quoted([clip(text, 60)]).into())]))
                 }
-                Ask::Related(..) | Ask::LikeSource => None,
+                Ask::Meaning(_) | Ask::Related(..) | Ask::LikeSource => None,
             },
             Detail::StatedAges if audience.age_source != AgeSource::Kind && is_for_child().is_some() => {
                 let (from, to) = (audience.ages.min_months, audience.ages.max_months);

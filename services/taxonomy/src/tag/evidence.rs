@@ -117,6 +117,11 @@ impl<'a> Ledger<'a> {
         self.0.chunk_by(|one, other| one.subject == other.subject).map(total).collect()
     }
 
+    /// Whether a misleading phrase cancelled evidence for it.
+    pub(crate) fn misleads(&self, subject: Subject) -> bool {
+        self.0.iter().any(|entry| entry.subject == subject && entry.weight == 0.0)
+    }
+
     /// Words worth quoting in a reason. Firm evidence that the title does not show comes first.
     pub(crate) fn best_words(&self, subject: Subject) -> Vec<String> {
         let entries = &self.0[self.0.partition_point(|entry| entry.subject < subject)..];

@@ -4,6 +4,7 @@ mod ages;
 mod audience;
 mod evidence;
 mod head;
+mod leaning;
 mod passage;
 mod variety;
 
@@ -14,6 +15,7 @@ use giftgenius_catalog::{AgeRange, Gender, Gift};
 use serde::{Deserialize, Serialize};
 
 use self::evidence::Ledger;
+pub use self::leaning::{is_written_in, knob, text_for_model};
 pub use self::passage::Field;
 use self::passage::{Passage, WordCache};
 pub(crate) use self::variety::UNNAMED_IDEAS;
@@ -116,6 +118,8 @@ pub struct Tagged {
     pub tags: Tags,
     /// Stems, each with its strength.
     pub words: Vec<(Box<str>, u8)>,
+    /// Its meaning, where a sentence model has read it.
+    pub vector: Vec<i8>,
 }
 
 /// One reason for a tag, for `explain`.
@@ -151,9 +155,15 @@ impl Tagger {
     }
 
     pub fn tag(&mut self, gift: &Gift) -> Tagged {
+        self.tag_leaning(gift, &[])
+    }
+
+    /// Tags with a sentence model's help: for each interest, the cosine between it and the gift.
+    pub fn tag_leaning(&mut self, gift: &Gift, leanings: &[f32]) -> Tagged {
         let passages = passage::read(gift, &self.taxonomy, &mut self.cache);
         Tagged {
-            tags: self.judge(gift, &passages).0,
+            tags: self.judge(gift, &passages, leanings).0,
+            vector: Vec::new(),
             words: passage::search_words(&passages, &mut self.cache, &self.taxonomy),
         }
     }
@@ -161,10 +171,10 @@ impl Tagger {
     /// The evidence behind a gift's tags.
     pub fn clues(&mut self, gift: &Gift) -> Vec<Clue> {
         let passages = passage::read(gift, &self.taxonomy, &mut self.cache);
-        self.judge(gift, &passages).1.clues(&self.taxonomy)
+        self.judge(gift, &passages, &[]).1.clues(&self.taxonomy)
     }
 
-    fn judge<'g>(&self, gift: &Gift, passages: &[Passage<'g>]) -> (Tags, Ledger<'g>) {
+    fn judge<'g>(&self, gift: &Gift, passages: &[Passage<'g>], leanings: &[f32]) -> (Tags, Ledger<'g>) {
         let taxonomy = &*self.taxonomy;
         let no_pin = Pin::default();
         let pin = taxonomy.pins.get(&gift.id.0).unwrap_or(&no_pin);
@@ -181,8 +191,10 @@ impl Tagger {
                 .for_each(|(id, level)| ledger.add_kind(Subject::Interest(*id), worth(*level), head.words));
         }
         let totals = ledger.totals();
-        let interests = self.interests(&totals, &ledger, pin);
+        let interests = self.interests(&totals, &ledger, pin, &[]);
+        // The rules rest on words alone.
         let audience = audience::judge(gift, passages, &head, &totals, &interests, pin, taxonomy);
+        let interests = if leanings.is_empty() { interests } else { self.interests(&totals, &ledger, pin, leanings) };
         let tags = Tags {
             occasions: self.occasions(
                 &totals,
@@ -202,14 +214,19 @@ impl Tagger {
         (tags, ledger)
     }
 
-    fn interests(&self, totals: &[(Subject, f32)], ledger: &Ledger, pin: &Pin) -> Vec<Affinity> {
+    fn interests(&self, totals: &[(Subject, f32)], ledger: &Ledger, pin: &Pin, leanings: &[f32]) -> Vec<Affinity> {
         let own = totals.iter().filter_map(|(subject, total)| match subject {
             Subject::Interest(id) => Some((*id, *total)),
             _ => None,
         });
+        let mut own: Vec<(InterestId, f32)> = own.collect();
+        if !leanings.is_empty() {
+            let misleads = |id| self.taxonomy.lineage(id).any(|id| ledger.misleads(Subject::Interest(id)));
+            leaning::weigh(&mut own, leanings, misleads);
+        }
         let is_pinned = |id| pin.interests.iter().any(|(pinned, _)| *pinned == id);
         let pinned = pin.interests.iter().map(|(id, level)| (*id, PIN_LEVELS[*level as usize]));
-        let own: Vec<(InterestId, f32)> = own.filter(|(id, _)| !is_pinned(*id)).chain(pinned).collect();
+        let own: Vec<(InterestId, f32)> = own.into_iter().filter(|(id, _)| !is_pinned(*id)).chain(pinned).collect();
         // For each interest: its own evidence, and its best descendant's with that descendant.
         let mut merged: HashMap<InterestId, (f32, f32, InterestId)> = HashMap::default();
         for &(id, total) in &own {

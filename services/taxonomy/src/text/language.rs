@@ -64,3 +64,14 @@ impl Languages {
         }
     }
 }
+
+/// Cyrillic is called Ukrainian, and Latin that shows no sign of Azerbaijani is called English.
+pub(crate) fn main_language(text: &str, tokens: &Tokens) -> Language {
+    if tokens.words().filter(|word| super::is_cyrillic(word)).count() * 5 > tokens.len() {
+        Language::Uk
+    } else if Languages::of([(text, tokens)].into_iter(), None).latin == Latin::Azerbaijani {
+        Language::Az
+    } else {
+        Language::En
+    }
+}

@@ -15,13 +15,13 @@ pub(crate) fn gift(title: &str, description: &str) -> Gift {
     }
 }
 
-/// The `[[case]]` tables of a file in `tests/`. It is read at run time, so a new case needs no build.
+/// The `[[case]]` tables of a file in `tests/it/`. It is read at run time, so a new case needs no build.
 pub(crate) fn cases<T: DeserializeOwned>(name: &str) -> Vec<T> {
     #[derive(Deserialize)]
     struct File<T> {
         case: Vec<T>,
     }
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it").join(name);
     let text = std::fs::read_to_string(&path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
     let file: File<T> = toml::from_str(&text).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
     assert!(!file.case.is_empty(), "{} has no cases", path.display());

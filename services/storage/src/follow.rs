@@ -1,0 +1,66 @@
+//! Keeps a served mirror in step with the bucket, and knows how far behind it may be.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use giftgenius_index::{LiveIndex, Role};
+
+use crate::error::Result;
+use crate::journal::BucketJournal;
+use crate::listing::Listing;
+use crate::{Mirror, Need, StorageError};
+
+const PAUSE: Duration = Duration::from_secs(1);
+/// A damaged file may be large, so it is not downloaded again at once.
+const DAMAGE_PAUSE: Duration = Duration::from_secs(30);
+
+/// When the generation and the journal were each last known to be the bucket's.
+#[derive(Clone)]
+pub struct Lag([Arc<Mutex<Instant>>; 2]);
+
+impl Lag {
+    /// Whatever reached the bucket before this long ago has been fetched.
+    pub fn get(&self) -> Duration {
+        let elapsed = self.0.iter().map(|since| since.lock().unwrap_or_else(PoisonError::into_inner).elapsed());
+        elapsed.max().unwrap_or_default()
+    }
+}
+
+/// Repeats a step for as long as the process runs. Returns when the last that succeeded began.
+fn repeat(mut step: impl FnMut() -> Result<()> + Send + 'static) -> Arc<Mutex<Instant>> {
+    let in_step = Arc::new(Mutex::new(Instant::now()));
+    let shared = in_step.clone();
+    std::thread::spawn(move || {
+        let mut last_error = None;
+        loop {
+            std::thread::sleep(if let Some(StorageError::Damaged { .. }) = last_error { DAMAGE_PAUSE } else { PAUSE });
+            let (started, error) = (Instant::now(), step().err());
+            match &error {
+                None => *shared.lock().unwrap_or_else(PoisonError::into_inner) = started,
+                Some(error)
+                    if last_error.as_ref().map(std::mem::discriminant) != Some(std::mem::discriminant(error)) =>
+                {
+                    tracing::error!(%error, "cannot follow the bucket, so the catalog is served as it was");
+                }
+                Some(_) => {}
+            }
+            last_error = error;
+        }
+    });
+    in_step
+}
+
+impl Mirror {
+    /// Opens the index with the bucket's journal, and fetches what changes from then on.
+    pub fn follow(mut self, role: Role) -> Result<(LiveIndex, Lag)> {
+        let journal = BucketJournal::open(self.bucket.clone())?;
+        let index = LiveIndex::with_journal(self.directory.clone(), role, Box::new(journal.clone()))?;
+        let generation = repeat(move || match Listing::read(&self.bucket)? {
+            // An emptied bucket is no reason to drop the copy that is being served.
+            None => Err(self.bucket.damaged(crate::listing::LISTING, "it is missing")),
+            Some((listing, _)) if self.listed.as_ref().is_some_and(|(known, _)| *known == listing) => Ok(()),
+            changed => self.copy(changed, Need::Current),
+        });
+        Ok((index, Lag([generation, repeat(move || journal.fetch())])))
+    }
+}
