@@ -21,7 +21,12 @@ const NAMES: [(Field, &str, &str); 29] = [
         унікальнийідентифікатор|ідентифікатортовару|ідентифікатор|артикул|кодтовару|код|уникальныйидентификатор|\
         идентификатортовара|идентификатор|кодтовара|məhsulkodu|kod|artikul",
     ),
-    (Field::GroupId, "group_id", "itemgroupid|parentid|parentsku|idгрупирізновидів|idгруппыразновидностей|qrupid"),
+    (
+        Field::GroupId,
+        "group_id",
+        "itemgroupid|parentid|parentsku|idгрупирізновидів|idгруппыразновидностей|\
+        батьківськийартикул|родительскийартикул|qrupid",
+    ),
     (
         Field::Title,
         "title",
@@ -111,7 +116,7 @@ const NAMES: [(Field, &str, &str); 29] = [
         Field::Published,
         "published",
         "iseligiblesearch|enablesearch|visible|isvisible|productvisible|visibility|active|isactive|enabled|status|\
-        опубліковано|опубликован|статус",
+        опубліковано|опубликован|відображати|отображать|статус",
     ),
 ];
 

@@ -65,7 +65,7 @@ impl<'a> Description<'a> {
         self.link(&mut gift, note);
         gift.gender = self.gender(note);
         gift.fulfilment = self.fulfilment(&gift, note);
-        gift.adult = self.values(Field::Adult).any(|(_, text)| words::yes_or_no(text) == Some(true));
+        gift.adult = self.values(Field::Adult).any(|(_, text)| text == "18+" || words::yes_or_no(text) == Some(true));
         gift.boost = self.values(Field::Boost).next().and_then(|(row, text)| {
             let boost = price::fraction(text).filter(|boost| *boost > 0.0);
             if boost.is_none() {

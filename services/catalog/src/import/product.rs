@@ -33,6 +33,11 @@ fn is_published(row: &Row) -> bool {
     row.all(Field::Published).all(|text| words::yes_or_no(text) != Some(false) && !is_any(&squash(text), HIDDEN))
 }
 
+/// Whether a variant's title is its product's, perhaps with options added, as in `Tee - Red`.
+fn is_named_after(variant: &str, product: &str) -> bool {
+    variant.strip_prefix(product).is_some_and(|rest| rest.is_empty() || rest.starts_with(" - "))
+}
+
 /// Splits rows with one id into the products that claim it. A row with no group is a product of its own, unless it
 /// only heads the variants that name it.
 fn claimants(rows: Vec<Spooled>) -> Vec<Vec<Spooled>> {
@@ -51,7 +56,7 @@ fn claimants(rows: Vec<Spooled>) -> Vec<Vec<Spooled>> {
                 row.role = Role::Product { aliases: Vec::new() };
             }
             joins = row.role != Role::Offer
-                || title.as_ref().is_none_or(|title| row.texts.iter().any(|own| own.title == *title));
+                || title.as_ref().is_none_or(|title| row.texts.iter().any(|own| is_named_after(title, &own.title)));
         }
         match families.iter().find(|(feed, _)| joins && *feed == spooled.feed) {
             Some((_, place)) => claimants[*place].push(spooled),

@@ -247,3 +247,16 @@ fn woocommerce_survives_a_script_and_a_row_of_totals() {
     assert_eq!(catalog.offers(), ["7: 9.00 USD", "8: 9.00 USD"]);
     assert_eq!(catalog.problems(), [(4, Cause::MissingTitle)]);
 }
+
+#[test]
+fn a_feed_may_list_a_product_beside_its_variants() {
+    let catalog = read("id,item_group_id,title,price\n5,,Tee,10\n6,5,Tee - Red,12\n");
+    assert_eq!((catalog.gifts.len(), catalog.gifts[0].title(Language::En)), (1, "Tee"));
+    assert_eq!(catalog.offers(), ["5: 10.00 USD", "6: 12.00 USD"]);
+}
+
+#[test]
+fn adult_goods_may_be_marked_by_their_age() {
+    let catalog = read("id,title,price,adult\n1,Dice,10,18+\n2,Mug,10,no\n");
+    assert_eq!((catalog.gifts[0].adult, catalog.gifts[1].adult), (true, false));
+}
