@@ -63,7 +63,9 @@ fn on_one_and_two_threads(group: &mut BenchmarkGroup<WallTime>, shop: Recommende
     for (name, threads) in [("one thread", 1), ("two threads", 2)] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         group.bench_function(name, |bencher| {
-            bencher.iter(|| pool.install(|| requests.iter().for_each(|request| drop(black_box(answer(shop, request).unwrap())))))
+            bencher.iter(|| {
+                pool.install(|| requests.iter().for_each(|request| drop(black_box(answer(shop, request).unwrap()))))
+            })
         });
     }
 }

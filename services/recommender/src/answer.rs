@@ -10,6 +10,8 @@ use crate::wording::{Reasons, Speaker, advice};
 use crate::{Budget, Filters, RecommendRequest, Recommender, Result, SimilarRequest, unreadable};
 
 const MAX_CATEGORIES: usize = 5;
+/// The category of a hit that scores less than this share of its list's best is beside the point.
+const NEAR_THE_BEST: f32 = 0.72;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -153,7 +155,9 @@ fn item(plan: &Plan, ranking: &Ranking, pick: &Pick, reasons: &mut Reasons) -> R
 /// The commonest categories among the best hits, where there is more to see and more than one.
 fn categories(plan: &Plan, ranking: &Ranking) -> Vec<String> {
     let mut counts: Vec<(&str, usize)> = Vec::new();
-    for name in ranking.lists.iter().flatten().filter_map(|hit| plan.shop.snapshot.category(hit)) {
+    let best =
+        ranking.lists.iter().flat_map(|hits| hits.iter().take_while(|hit| hit.score >= hits[0].score * NEAR_THE_BEST));
+    for name in best.filter_map(|hit| plan.shop.snapshot.category(hit)) {
         match counts.iter_mut().find(|(held, _)| *held == name) {
             Some((_, count)) => *count += 1,
             None if name.chars().count() <= 60 => counts.push((name, 1)),

@@ -3,9 +3,13 @@
 use giftgenius_catalog::clip;
 use giftgenius_taxonomy::{Purpose, Wish};
 
+use crate::ranking::interest_meant;
 use crate::request::{MAX_VALUE_CHARS, MAX_VALUES};
 use crate::wording::Speaker;
 use crate::{Recipient, Recommender};
+
+/// Each costs a run of the sentence model.
+const MAX_REMARKS: usize = 4;
 
 pub(crate) struct Reading {
     pub(crate) segments: Vec<String>,
@@ -61,6 +65,10 @@ impl Recommender<'_> {
             }
         }
         likes.extend(profile.likes);
+        if likes.is_empty() {
+            let remarks = profile.remarks.iter().take(MAX_REMARKS);
+            likes.extend(ids(remarks.filter_map(|remark| interest_meant(self.snapshot, remark)).collect()));
+        }
         likes.retain(|like| !profile.avoid.contains(like));
         let recipient = Recipient {
             age: known.age.or(profile.age),

@@ -112,7 +112,7 @@ impl fmt::Display for Outcome {
         if report.without_link > 0 {
             write!(
                 out,
-                "\n{:>7} have no link: set shop.url, or shop.product_url with {{id}} in it",
+                "\n{:>7} have no link: set shop.product_url with {{id}} in it, or shop.url for a Shopify or WooCommerce export",
                 report.without_link
             )?;
         }

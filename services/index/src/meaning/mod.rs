@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use giftgenius_catalog::{Gift, Language};
 use giftgenius_embeddings::Model;
-use giftgenius_taxonomy::{Tagged, Tagger, Taxonomy, is_written_in, knob, text_for_model};
+use giftgenius_taxonomy::{Tagged, Tagger, Taxonomy, is_written_in, text_for_model};
 
 pub(crate) use self::cache::{VectorCache, map_file};
 use self::vector::cosine;
@@ -37,8 +37,8 @@ impl Reader {
         let (mut sums, mut number) = (Vec::new(), 0);
         for (_, interest) in taxonomy.interests() {
             let mut sum = vec![0.0; model.dimensions()];
-            for (w, _) in [knob("W0", 1.0), knob("W1", 1.0), knob("W2", 1.0)].iter().zip(&interest.examples) {
-                sum.iter_mut().zip(example(number)).for_each(|(sum, part)| *sum += w * f32::from(*part));
+            for _ in &interest.examples {
+                sum.iter_mut().zip(example(number)).for_each(|(sum, part)| *sum += f32::from(*part));
                 number += 1;
             }
             sums.push(sum);

@@ -13,6 +13,9 @@ const TITLE_WORDS: usize = 6;
 /// A parent interest says little about the person that its child has not.
 const PARENT_WEIGHT: f32 = 0.3;
 const KIND_SHARE: f32 = 0.14;
+/// With a sentence model: what closeness of meaning counts, and the cosines at which it begins and is full.
+const MEANING_SHARE: f32 = 0.3;
+const CLOSE_COSINES: std::ops::Range<f32> = 0.35..0.7;
 
 /// The interests that say most about a gift's recipient, with their weights, the heaviest first.
 pub(crate) fn interests(tags: &Tags, taxonomy: &Taxonomy) -> Vec<(InterestId, f32)> {
@@ -28,11 +31,11 @@ pub(crate) fn interests(tags: &Tags, taxonomy: &Taxonomy) -> Vec<(InterestId, f3
 
 pub(crate) fn matcher(source: &Tagged, weighted: &[(InterestId, f32)], taxonomy: &Taxonomy) -> Matcher {
     let by_tags = by_tags(source, weighted, taxonomy);
-    if source.vector.is_empty() || knob("SIM", 0.4) == 0.0 {
+    if source.vector.is_empty() || knob("SIM", MEANING_SHARE) == 0.0 {
         return by_tags;
     }
-    let near = Matcher::Near(Arc::new(Near::new(source.vector.clone(), knob("SLO", 0.35)..knob("SHI", 0.7))));
-    Matcher::Sum(vec![by_tags.scaled(1.0 - knob("SIM", 0.4)), near.scaled(knob("SIM", 0.4))])
+    let near = Matcher::Near(Arc::new(Near::new(source.vector.clone(), CLOSE_COSINES)));
+    Matcher::Sum(vec![by_tags.scaled(1.0 - MEANING_SHARE), near.scaled(MEANING_SHARE)])
 }
 
 fn by_tags(source: &Tagged, weighted: &[(InterestId, f32)], taxonomy: &Taxonomy) -> Matcher {

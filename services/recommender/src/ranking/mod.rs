@@ -2,6 +2,7 @@
 
 mod choose;
 mod likeness;
+mod meaning;
 mod plan;
 mod relax;
 mod rules;
@@ -14,6 +15,7 @@ use giftgenius_taxonomy::{OccasionId, Tagged, Tags};
 
 use self::choose::Chooser;
 pub(crate) use self::choose::Pick;
+pub(crate) use self::meaning::interest_meant;
 pub(crate) use self::plan::Plan;
 use self::rules::Rules;
 use self::tact::Tact;

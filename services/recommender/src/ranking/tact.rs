@@ -14,7 +14,7 @@ const YOUNG_UNTIL_MONTHS: u16 = 30 * 12;
 /// How much of a guess about a child's taste still counts once their interests are known.
 const BESIDE_ASKS: f32 = 0.4;
 /// For a product that the shopper cannot read, in a shop that may have others.
-const FOREIGN_TEXT: f32 = 0.9;
+const FOREIGN_TEXT: f32 = 0.7;
 
 /// How well a thing whose usual ages include a child's suits that child.
 fn childs_fit(age: AgeRange, audience: &Audience) -> f32 {
@@ -55,8 +55,16 @@ impl Tact<'_> {
         let is_childish = usual.max_months < 16 * 12;
         let Some(age) = self.rules.age.range() else {
             // Most gifts are for grown-ups, so with no age a child's thing is the less likely fit.
+            let is_grown = matches!(
+                self.rules.relationship,
+                Some(
+                    Relationship::Partner | Relationship::Parent | Relationship::Grandparent | Relationship::Colleague
+                )
+            );
             return if !is_childish {
                 1.0
+            } else if is_grown {
+                0.25
             } else if self.has_asks {
                 0.92
             } else {

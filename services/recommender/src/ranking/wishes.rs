@@ -1,11 +1,10 @@
 //! Turns the values of `segments`, `require` and `avoid` into matchers.
 
-use std::sync::Arc;
-
 use giftgenius_catalog::{AgeRange, Language};
-use giftgenius_index::{Matcher, Near, Snapshot};
-use giftgenius_taxonomy::{InterestId, KindId, Purpose, Tags, Trait, Wish, Words, knob};
+use giftgenius_index::{Matcher, Snapshot};
+use giftgenius_taxonomy::{InterestId, KindId, Purpose, Tags, Trait, Wish, Words};
 
+use super::meaning;
 use super::rules::Asked;
 use crate::{Result, unreadable};
 
@@ -112,8 +111,9 @@ impl WishReader<'_> {
     fn seek_meaning(&mut self, value: &str) -> Result<bool> {
         let is_meaning = |(ask, _): &&(Ask, Matcher)| matches!(ask, Ask::Meaning(_));
         let has_room = self.wishes.asks.iter().filter(is_meaning).count() < MAX_MEANINGS;
-        let Some(vector) = has_room.then(|| self.snapshot.meaning(value)).flatten() else { return Ok(false) };
-        let matcher = Matcher::Near(Arc::new(Near::new(vector, knob("WLO", 0.3)..knob("WHI", 0.6))));
+        let Some(matcher) = has_room.then(|| meaning::matcher(self.snapshot, value)).flatten() else {
+            return Ok(false);
+        };
         let is_found = self.snapshot.knows(&matcher).map_err(unreadable)?;
         if is_found {
             self.add_ask(Ask::Meaning(value.to_owned()), matcher, value);
@@ -139,7 +139,7 @@ impl WishReader<'_> {
                     self.want_kind(words.kind);
                     self.add_ask(Ask::Words(value.to_owned()), matcher, value);
                     // Where several words stand together in a text, it may be by chance.
-                    if words.kind.is_none() && words.stems.len() > 1 && knob("BOTH", 1.0) > 0.0 {
+                    if words.kind.is_none() && words.stems.len() > 1 {
                         self.seek_meaning(value)?;
                     }
                 } else if words.fallback.is_empty() {

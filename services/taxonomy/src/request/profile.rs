@@ -17,6 +17,8 @@ use crate::{InterestId, OccasionId, Relationship, Taxonomy};
 pub struct Profile {
     pub likes: Vec<String>,
     pub avoid: Vec<String>,
+    /// Stretches that it could not read, and that are neither liked nor disliked.
+    pub remarks: Vec<String>,
     pub age: Option<u16>,
     /// The id of a life stage that it names, such as "teenager".
     pub stage: Option<String>,
@@ -122,9 +124,18 @@ fn attitude(sentence: &Sentence, pieces: &Pieces, own: usize) -> Option<Attitude
         let since = before.map_or(clause.start, |(place, _)| place + 1);
         let owned = says(since..own, Grammar::Already)
             && says(own + 1..after.map_or(clause.end, |(place, _)| place), Grammar::Has);
+        // Only a list reaches past a comma to its verb. In "balıqçıdır, içki içmir" each clause has its own.
+        let is_predicate = |place: &usize| {
+            let word = sentence.tokens.word(pieces[*place].1.end - 1);
+            gap(place + 1) >= Gap::Comma
+                && (word == "var" || ["ir", "ur"].iter().any(|end| word.len() > 5 && word.ends_with(end)))
+        };
+        let end = (own..statement.end).find(is_predicate).map_or(statement.end, |place| place + 1);
+        let reaches =
+            |(place, attitude): &(usize, Attitude)| *attitude != Attitude::DoesNotDrink || *place < clause.end;
         return owned
             .then_some(Attitude::Owns)
-            .or((own + 1..statement.end).find_map(cue).map(|(_, attitude)| attitude));
+            .or((own + 1..end).find_map(cue).filter(reaches).map(|(_, attitude)| attitude));
     }
     let since = before.map_or(clause.start, |(place, _)| place + 1);
     if says(since..own, Grammar::Already) && says(since..own, Grammar::Has) {
@@ -141,6 +152,19 @@ fn attitude(sentence: &Sentence, pieces: &Pieces, own: usize) -> Option<Attitude
     let (place, attitude) = before.or(trailing).or(carried)?;
     // "Doesn't drink and plays golf" is about nothing but drink.
     (attitude != Attitude::DoesNotDrink || place + 1 == own).then_some(attitude)
+}
+
+/// In each clause, the words from its first unknown one to its last.
+fn remarks(sentence: &Sentence, pieces: &Pieces) -> Vec<String> {
+    let places: Vec<usize> = (0..pieces.len()).collect();
+    let clauses = places.chunk_by(|_, next| sentence.tokens.gap(pieces[*next].1.start) < Gap::Comma);
+    let remark = |clause: &[usize]| {
+        let mut unknown = clause.iter().filter(|place| matches!(pieces[**place].0, Piece::Unknown));
+        let first = *unknown.next().filter(|place| attitude(sentence, pieces, **place).is_none())?;
+        let last = unknown.next_back().copied().unwrap_or(first);
+        Some(sentence.quote(pieces[first].1.start..pieces[last].1.end).to_owned())
+    };
+    clauses.filter_map(remark).collect()
 }
 
 fn add_new(list: &mut Vec<String>, item: &str) {
@@ -162,6 +186,7 @@ impl Profile {
                 .any(|(next, _)| matches!(next, Piece::Person(Person { pronoun: false, .. })));
             if (written.ends_with("'s") || written.ends_with("’s")) && next_is_person && !person.pronoun && !settled {
                 owner = Some(person);
+                continue;
             } else if !settled && person.relationship.is_some() {
                 // "My friend's son" is no son of mine.
                 let through = owner.and_then(|owner| owner.relationship).map(|it| {
@@ -214,7 +239,8 @@ impl Taxonomy {
             sentence.search(sentence.languages, self);
             pieces = self::pieces(&sentence, self);
         }
-        let mut profile = Profile { age: sentence.age(self), ..Profile::default() };
+        let mut profile =
+            Profile { age: sentence.age(self), remarks: remarks(&sentence, &pieces), ..Profile::default() };
         profile.note_people(&sentence, &pieces, self);
         for (place, (piece, words)) in pieces.iter().enumerate() {
             let neighbour = |other: Option<usize>| {
@@ -227,11 +253,12 @@ impl Taxonomy {
                 Piece::Occasion(id) => profile.occasion = profile.occasion.or(Some(*id)),
                 // "Has two kids" does not make her one.
                 Piece::Stage(stage)
-                    if !(place.saturating_sub(3)..place).any(|before| {
-                        sentence.grammar(pieces[before].1.start, Grammar::Has).is_some()
-                            || sentence.grammar(pieces[before].1.start, Grammar::With).is_some()
-                            || matches!(pieces[before].0, Piece::Cue(_))
-                    }) =>
+                    if !sentence.quote(words.clone()).contains(['\'', '’'])
+                        && !(place.saturating_sub(3)..place).any(|before| {
+                            sentence.grammar(pieces[before].1.start, Grammar::Has).is_some()
+                                || sentence.grammar(pieces[before].1.start, Grammar::With).is_some()
+                                || matches!(pieces[before].0, Piece::Cue(_))
+                        }) =>
                 {
                     let is_elder = matches!(
                         profile.relationship,

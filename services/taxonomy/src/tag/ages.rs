@@ -89,6 +89,10 @@ impl Reader<'_, '_> {
             (number * months(last_unit)) as u16 + if months(last_unit) > 1.0 && number.fract() == 0.0 { 11 } else { 0 }
         };
         let surely_age = cued || about_children || old.is_some() || self.is_plaything;
+        // In running text, months are more often how long a thing lasts.
+        if !surely_age && months(last_unit) == 1.0 && self.passage.field == Field::Description {
+            return None;
+        }
         let from = self.ending(Grammar::From, start).is_some_and(|hit| hit.language != Language::En || surely_age)
             || tokens.word(end.saturating_sub(1)).ends_with("dan");
         let up_to = self.ending(Grammar::UpTo, start).is_some()

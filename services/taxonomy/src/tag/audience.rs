@@ -61,6 +61,13 @@ fn traits(gift: &Gift, passages: &[Passage], head: &Head, totals: &[(Subject, f3
             of_text.among(women.union(men))
         });
     }
+    // "Your baby" in a description does not make a thing for older children safe for one.
+    let is_from_three = head.kind.and_then(|kind| taxonomy.kind(kind).ages).is_some_and(|ages| ages.min_months >= 36);
+    let is_labelled =
+        |strength| has_phrase(passages, Trait::Baby, strength, &[Field::Title, Field::Category, Field::Tags]);
+    if is_from_three && head.is_certain() && !is_labelled(Strength::Sure) && !is_labelled(Strength::Likely) {
+        traits = traits.minus(Traits::of(&[Trait::Baby]));
+    }
     let young = Traits::of(&[Trait::Children, Trait::Baby]);
     // A toy for a dog and a gin "for new parents" are not for children.
     if traits.has(Trait::Pet) || !traits.among(Traits::RESTRICTED).is_empty() {
@@ -82,9 +89,13 @@ fn usual_ages(
     let of_kind = kind.and_then(|kind| kind.ages);
     let strong = interests.iter().filter(|affinity| affinity.strength >= Tags::FULL / 2);
     let of_interest = strong.filter_map(|affinity| taxonomy.interest(affinity.interest).ages).next();
-    let stages = passages.iter().flat_map(|passage| &passage.hits).filter_map(|hit| match hit.meaning {
-        Meaning::Stage(stage) => Some(taxonomy.stages[usize::from(stage)].ages),
-        _ => None,
+    let is_from_three = of_kind.is_some_and(|ages| ages.min_months >= 36);
+    let stages = passages.iter().flat_map(|passage| {
+        let named = passage.hits.iter().filter_map(|hit| match hit.meaning {
+            Meaning::Stage(stage) => Some(taxonomy.stages[usize::from(stage)].ages),
+            _ => None,
+        });
+        named.filter(move |ages| ages.min_months >= 36 || !is_from_three || passage.field != Field::Description)
     });
     let of_stage = stages.min_by_key(|ages| ages.max_months - ages.min_months);
     let childish = |ages: &AgeRange| ages.max_months < AgeRange::years(0, 17).max_months;

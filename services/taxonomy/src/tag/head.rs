@@ -17,6 +17,7 @@ use crate::{KindId, Taxonomy, Traits};
 const CERTAIN: f32 = 1.0;
 /// A description opens by saying what the thing is, if it does at all.
 const OPENING_WORDS: usize = 22;
+const STUFFED_FROM_KINDS: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Head<'a> {
@@ -202,7 +203,22 @@ fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head<'a> {
             || passage.hits.iter().any(named)
     };
     let closes = is_cyrillic(passage.tokens.word(hit.start)) || hit.end >= clause_end || is_detail(hit.end);
-    Head { kind: Some(kind), confidence: if closes { CERTAIN } else { 0.7 }, words: passage.quote(hit), restricted }
+    // A title stuffed with keywords names many things in one breath, and its last says little.
+    let clause = clauses.iter().map(|(clause, _)| clause).find(|clause| clause.contains(&hit.start));
+    let mut named: SmallVec<[KindId; 8]> = mentions
+        .iter()
+        .filter(|(kind, other)| is_clear(*kind) && clause.is_some_and(|own| own.contains(&other.start)))
+        .map(|(kind, _)| *kind)
+        .collect();
+    named.sort_unstable();
+    named.dedup();
+    let is_stuffed = named.len() >= STUFFED_FROM_KINDS && !is_cyrillic(passage.tokens.word(hit.start));
+    Head {
+        kind: Some(kind),
+        confidence: if closes && !is_stuffed { CERTAIN } else { 0.7 },
+        words: passage.quote(hit),
+        restricted,
+    }
 }
 
 pub(crate) fn find<'a>(passages: &[Passage<'a>], taxonomy: &Taxonomy) -> Head<'a> {

@@ -2,7 +2,7 @@
 
 use giftgenius_catalog::{Gift, Language, clip};
 
-use super::{MATCH, either};
+use super::MATCH;
 use crate::InterestId;
 use crate::text::Tokens;
 use crate::text::language::main_language;
@@ -16,6 +16,12 @@ pub fn knob(name: &str, default: f32) -> f32 {
 
 /// The model reads no further than this anyway.
 const SHOWN_CHARS: usize = 400;
+/// Below this cosine a match loses up to `DOUBT` of its strength.
+const UNDOUBTED_FROM: f32 = 0.15;
+const DOUBT: f32 = 0.3;
+/// The cosine, and the share of the highest one, from which the model alone makes a match of the weakest kind.
+const FAVOURED_FROM: f32 = 0.33;
+const SHARE_OF_FAVOURITE: f32 = 0.9;
 
 /// Whether a text is in one of these languages. Ukrainian and Russian count as one.
 pub fn is_written_in(text: &str, languages: &[Language]) -> bool {
@@ -38,21 +44,15 @@ pub fn text_for_model(gift: &Gift, languages: &[Language]) -> Option<String> {
 /// The model alone makes a match only for an interest that it favours and that no misleading phrase rules out. It
 /// weakens a match that it doubts, but never undoes one, so that `require` and `avoid` stay as sure as the words.
 pub(super) fn weigh(own: &mut Vec<(InterestId, f32)>, leanings: &[f32], is_vetoed: impl Fn(InterestId) -> bool) {
-    let strongest = leanings.iter().copied().fold(0.0, f32::max);
-    let support = |leaning: f32| ((leaning - knob("LO", 0.05)) / (knob("HI", 0.4) - knob("LO", 0.05))).clamp(0.0, 1.0);
-    for (id, _) in (0..).map(InterestId).zip(leanings).filter(|(_, leaning)| **leaning >= knob("SPREAD", 0.3)) {
-        if own.iter().all(|(held, _)| *held != id) {
-            own.push((id, 0.0));
-        }
+    for (id, total) in own.iter_mut().filter(|(_, total)| *total >= MATCH) {
+        let doubt = 1.0 - (leanings[usize::from(id.0)] / UNDOUBTED_FROM).clamp(0.0, 1.0);
+        *total = (*total * (1.0 - knob("DOUBT", DOUBT) * doubt)).max(MATCH);
     }
-    for (id, total) in own {
-        let leaning = leanings[usize::from(id.0)];
-        let with_words = if *total > 0.0 { knob("HINT", 0.1) } else { 0.0 };
-        if *total >= MATCH {
-            let doubted = *total * (1.0 - knob("DOUBT", 0.3) * (1.0 - support(leaning)));
-            *total = either(doubted, knob("LIFT", 0.3) * support(leaning)).max(MATCH);
-        } else if leaning + with_words >= knob("SPREAD", 0.3).max(strongest * knob("REL", 0.75)) && !is_vetoed(*id) {
-            *total = either(*total, knob("ALONE", 0.45) * support(leaning)).max(MATCH);
+    let least = knob("SPREAD", FAVOURED_FROM).max(leanings.iter().copied().fold(0.0, f32::max) * SHARE_OF_FAVOURITE);
+    for (id, _) in (0..).map(InterestId).zip(leanings).filter(|(id, leaning)| **leaning >= least && !is_vetoed(*id)) {
+        match own.iter_mut().find(|(held, _)| *held == id) {
+            Some((_, total)) => *total = total.max(MATCH),
+            None => own.push((id, MATCH)),
         }
     }
 }

@@ -26,13 +26,49 @@ pub(crate) fn english(word: &str) -> Cow<'_, str> {
     singular.strip_suffix('e').filter(|rest| hisses(rest) || like_tomatoes(rest)).unwrap_or(singular).into()
 }
 
-/// Snowball's stem of a Ukrainian or Russian word. Stems too short to tell words apart are not used.
+/// Endings of Ukrainian nouns and adjectives, the longest first.
+const UKRAINIAN_ENDINGS: &str = "ього ьому ами ями ого ому ими іми ові еві ієї ою ею єю ом ем єм ам ям ах ях ів їв ей \
+    еї ий ій их іх им ім ої а я у ю и і ї е є о ь й";
+/// A verb's endings in the present, and the end of its infinitive's stem.
+const UKRAINIAN_VERBS: [(&str, &str); 11] = [
+    ("ають", "ат"),
+    ("яють", "ят"),
+    ("ують", "уват"),
+    ("юють", "юват"),
+    ("лять", "ит"),
+    ("ять", "ит"),
+    ("ить", "ит"),
+    ("ає", "ат"),
+    ("яє", "ят"),
+    ("ує", "уват"),
+    ("ює", "юват"),
+];
+
+/// Takes off one ending. Snowball's stemmer takes suffixes too, and so makes a kettle tea and a driver water.
+fn ukrainian(word: &str) -> Cow<'_, str> {
+    let keeps = |letters: usize| move |rest: &&str| rest.chars().count() >= letters;
+    let reflexive = word.strip_suffix("ся").filter(|rest| rest.ends_with("ти") || rest.ends_with("ть"));
+    let word =
+        reflexive.map_or(word, |rest| rest.strip_suffix("ть").filter(|rest| rest.ends_with('є')).unwrap_or(rest));
+    let verb =
+        UKRAINIAN_VERBS.iter().find_map(|(end, own)| Some(word.strip_suffix(end).filter(keeps(2))?.to_owned() + own));
+    let bare = || UKRAINIAN_ENDINGS.split(' ').find_map(|end| word.strip_suffix(end).filter(keeps(3)));
+    // The і of "хімія" and the е of "музею" belong to the ending as much as to the stem.
+    // "Келих" and "альбом" seem to have an ending, so their other forms lose those letters too.
+    let trimmed = |bare| {
+        let mut shorter =
+            ["і", "е", "их", "ом", "ем", "ам", "им", "ів"].iter().filter_map(|end| str::strip_suffix(bare, end));
+        shorter.find(keeps(3)).unwrap_or(bare)
+    };
+    verb.map_or_else(|| bare().map_or(word, trimmed).into(), Cow::Owned)
+}
+
+/// The stem of a Ukrainian or Russian word. Stems too short to tell words apart are not used.
 pub(crate) fn slavic(word: &str, language: Language) -> Cow<'_, str> {
     if !is_cyrillic(word) {
         return word.into();
     }
-    let algorithm = if language == Language::Uk { Algorithm::Ukrainian } else { Algorithm::Russian };
-    let stem = Stemmer::new(algorithm).stem(word);
+    let stem = if language == Language::Uk { ukrainian(word) } else { Stemmer::new(Algorithm::Russian).stem(word) };
     let length = stem.chars().count();
     if length < 3 {
         return word.into();
@@ -114,7 +150,15 @@ mod tests {
         let stem = |word| slavic(word, Language::Uk);
         assert_eq!(stem("їжачок"), stem("їжачки"));
         assert_eq!(stem("кава"), stem("кавою"));
-        assert_ne!(stem("кава"), stem("кавуна"));
+        let forms = [("самокат", "самокати"), ("келих", "келихи"), ("хімія", "хімією"), ("малювати", "малює")];
+        for (one, other) in forms.into_iter().chain([("кататися", "катається"), ("футбольний", "футбольного")])
+        {
+            assert_eq!(stem(one), stem(other));
+        }
+        for (one, other) in [("кава", "кавуна"), ("чай", "чайник"), ("собі", "собака"), ("модель", "моделізм")]
+        {
+            assert_ne!(stem(one), stem(other));
+        }
     }
 
     #[test]
