@@ -27,13 +27,12 @@ fn line(text: &str, max_chars: usize) -> String {
 
 /// Takes out the list of languages that comes with text pasted from a translation widget.
 fn without_language_menu(mut text: String) -> String {
-    if let Some(start) = text.find("Afrikaans").filter(|start| *start < 40) {
+    while let Some(start) = text.find("Afrikaans").filter(|start| *start < 40) {
         let after = |last: &str| text[start..].find(last).map(|place| start + place + last.len());
         let end = ["Select to translate", "Zulu", "Yiddish"].into_iter().find_map(after);
         // A dictionary's description may name two of them; a menu names dozens.
-        if let Some(end) = end.filter(|end| *end > start + 400) {
-            text.replace_range(..end, "");
-        }
+        let Some(end) = end.filter(|end| *end > start + 400) else { break };
+        text.replace_range(..end, "");
     }
     text.trim_start().to_owned()
 }

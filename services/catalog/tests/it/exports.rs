@@ -236,7 +236,7 @@ fn a_pasted_language_menu_is_no_description() {
     let menu =
         format!("translator Afrikaans {}Yiddish Double-click Select to translate", "Basque - euskara ".repeat(60));
     let catalog =
-        read(format!("id,title,price,description\n1,Bag,10,{menu} Has wheels.\n2,Book,10,Afrikaans to Zulu.\n"));
+        read(format!("id,title,price,description\n1,Bag,10,{menu} {menu} Has wheels.\n2,Book,10,Afrikaans to Zulu.\n"));
     assert_eq!(catalog.gifts[0].description(Language::En), "Has wheels.");
     assert_eq!(catalog.gifts[1].description(Language::En), "Afrikaans to Zulu.");
 }
