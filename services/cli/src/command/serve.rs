@@ -106,7 +106,9 @@ pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> R
     if role == Role::Follower && !args.replica {
         tracing::warn!("another server owns this index's journal, so this one follows it and refuses changes");
     }
-    refresher.filter(|_| role == Role::Owner).map(Refresher::keep_refreshing);
+    if let Some(refresher) = refresher.filter(|_| role == Role::Owner) {
+        refresher.keep_refreshing();
+    }
     let demand = if role == Role::Owner { Demand::open(directory.root()) } else { Demand::default() };
     runtime()?.block_on(async {
         let (mut servers, service) = (Servers::new(&config)?, start(index, demand, &config).await?);

@@ -77,7 +77,7 @@ async fn requests_that_race_make_one_order() {
     let database = Database::empty();
     let books = [database.open().await, database.open().await];
     let mut requests = JoinSet::new();
-    for book in books.iter().cycle().take(8).cloned() {
+    for book in books.clone().into_iter().cycle().take(8) {
         requests.spawn(async move { place(&book, &keyed("a")).await.id });
     }
     let ids: HashSet<String> = requests.join_all().await.into_iter().collect();

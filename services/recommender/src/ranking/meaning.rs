@@ -4,20 +4,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use giftgenius_index::{Matcher, Near, Snapshot};
-use giftgenius_taxonomy::{InterestId, knob};
+use giftgenius_taxonomy::InterestId;
 
 /// The cosines with a wish at which a product begins to match it, and matches it fully.
-const CLOSE_COSINES: Range<f32> = 0.28..0.55;
+const CLOSE_COSINES: Range<f32> = 0.3..0.55;
 /// The cosine from which a wish is taken to be about an interest, and what that interest's gifts then count.
 const ABOUT_FROM: f32 = 0.3;
 const INTEREST_SHARE: f32 = 0.5;
 
 fn closest_interest(snapshot: &Snapshot, vector: &[i8]) -> Option<InterestId> {
-    let close = snapshot
-        .taxonomy()
-        .interests()
-        .zip(snapshot.leanings(vector))
-        .filter(|(_, cosine)| *cosine >= knob("ABOUT", ABOUT_FROM));
+    let close =
+        snapshot.taxonomy().interests().zip(snapshot.leanings(vector)).filter(|(_, cosine)| *cosine >= ABOUT_FROM);
     close.max_by(|one, other| one.1.total_cmp(&other.1)).map(|((id, _), _)| id)
 }
 

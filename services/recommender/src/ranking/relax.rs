@@ -7,6 +7,8 @@ use super::Plan;
 use crate::request::MAX_DAYS;
 use crate::{Budget, Delivery, Filters, Relaxation, Result};
 
+type Removal = fn(&mut Plan);
+
 impl Plan<'_> {
     pub(crate) fn relaxations(&self) -> Result<Vec<Relaxation>> {
         let mut found = Vec::new();
@@ -20,36 +22,36 @@ impl Plan<'_> {
         if let Some(budget) = self.budget {
             let (above, below) = self.nearest_prices(budget)?;
             if let Some(max) = above {
-                attempt("budget.max", Some(max), &|plan| plan.budget = Some(Budget { max, ..budget }))?;
+                attempt("budget.max", Some(max), |plan| plan.budget = Some(Budget { max, ..budget }))?;
             }
             if let Some(min) = below {
-                attempt("budget.min", Some(min), &|plan| plan.budget = Some(Budget { min, ..budget }))?;
+                attempt("budget.min", Some(min), |plan| plan.budget = Some(Budget { min, ..budget }))?;
             }
         }
         if let Some(asked) = self.filters.arrive_within_days {
             let change = |filters: &mut Filters, days: u32| filters.arrive_within_days = Some(days as u16);
             if let Some(days) = self.nearest_number(asked.into(), MAX_DAYS.into(), change)? {
-                attempt("arrive_within_days", Some(days.into()), &|plan| change(&mut plan.filters, days))?;
+                attempt("arrive_within_days", Some(days.into()), |plan| change(&mut plan.filters, days))?;
             }
         }
         if let Some(asked) = self.filters.quantity.filter(|quantity| *quantity > 1) {
             let change = |filters: &mut Filters, quantity: u32| filters.quantity = Some(quantity);
             if let Some(quantity) = self.nearest_number(asked, 1, change)? {
-                attempt("quantity", Some(quantity.into()), &|plan| change(&mut plan.filters, quantity))?;
+                attempt("quantity", Some(quantity.into()), |plan| change(&mut plan.filters, quantity))?;
             }
         }
         let has_segments = self.source.is_none() && !(self.wishes.asks.is_empty() && self.wishes.ignored.is_empty());
-        let removals: [(&'static str, bool, &dyn Fn(&mut Self)); 7] = [
-            ("cheaper", self.cheaper, &|plan| plan.cheaper = false),
-            ("exclude_ids", !self.excluded.is_empty(), &|plan| plan.excluded.clear()),
-            ("require", !self.wishes.require.is_empty(), &|plan| plan.wishes.require.clear()),
-            ("delivery", self.filters.delivery != Delivery::Any, &|plan| plan.filters.delivery = Delivery::Any),
-            ("avoid", !self.wishes.avoid.is_empty(), &|plan| plan.wishes.avoid.clear()),
-            ("country", self.filters.country.is_some(), &|plan| plan.filters.country = None),
-            ("segments", has_segments, &|plan| plan.wishes.drop_segments()),
+        let removals: [(&'static str, bool, Removal); 7] = [
+            ("cheaper", self.cheaper, |plan| plan.cheaper = false),
+            ("exclude_ids", !self.excluded.is_empty(), |plan| plan.excluded.clear()),
+            ("require", !self.wishes.require.is_empty(), |plan| plan.wishes.require.clear()),
+            ("delivery", self.filters.delivery != Delivery::Any, |plan| plan.filters.delivery = Delivery::Any),
+            ("avoid", !self.wishes.avoid.is_empty(), |plan| plan.wishes.avoid.clear()),
+            ("country", self.filters.country.is_some(), |plan| plan.filters.country = None),
+            ("segments", has_segments, |plan| plan.wishes.drop_segments()),
         ];
         for (field, _, change) in removals.into_iter().filter(|(_, is_given, _)| *is_given) {
-            attempt(field, None, change)?;
+            attempt(field, None, &change)?;
         }
         Ok(found)
     }

@@ -155,9 +155,7 @@ impl Taxonomy {
             fallback.extend(sentence.whole(evident_interest));
         }
         // To avoid "coffee grinders" or "red wine" is not to avoid all coffee or wine.
-        if purpose == Purpose::Narrow && !sentence.scattered(interest).1
-            || (purpose == Purpose::Narrow && named_kind.is_some())
-        {
+        if purpose == Purpose::Narrow && (named_kind.is_some() || !sentence.scattered(interest).1) {
             fallback.clear();
         }
         Wish::Words(Words { stems, kind: named_kind, fallback })

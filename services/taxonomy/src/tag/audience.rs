@@ -31,13 +31,11 @@ fn restrictions(gift: &Gift, passages: &[Passage], head: &Head, taxonomy: &Taxon
         head.is_certain() && head.restricted.is_none() && head.kind.is_some_and(|kind| !taxonomy.kind(kind).vague);
     let is_restricted = |one: &Trait| {
         let says = |strength, fields| has_phrase(passages, *one, strength, fields);
-        let title_denies = says(Strength::Not, &[Field::Title]);
-        (named.has(*one) && !title_denies)
-            || says(Strength::Sure, &[Field::Title, Field::Category, Field::Tags, Field::Description]) && !title_denies
+        let is_said = named.has(*one)
+            || says(Strength::Sure, &[Field::Title, Field::Category, Field::Tags, Field::Description])
             || (says(Strength::Likely, &[Field::Title, Field::Category])
-                && !title_denies
-                && (!is_harmless_kind || *one == Trait::Intimate))
-            || (gift.adult && *one == Trait::Intimate)
+                && (!is_harmless_kind || *one == Trait::Intimate));
+        (is_said && !says(Strength::Not, &[Field::Title])) || (gift.adult && *one == Trait::Intimate)
     };
     Traits::RESTRICTED.iter().filter(is_restricted).fold(Traits::default(), Traits::with)
 }

@@ -48,10 +48,8 @@ pub(crate) fn standing(hit: &Hit<Meaning>, subject: Subject, hits: &[Hit<Meaning
                 if own == subject && longer as u8 <= shorter as u8 =>
             {
                 // Of two matches on the very same words, as in Ukrainian and Russian, the first counts.
-                if other.places() != hit.places()
-                    || longer != shorter
-                    || std::ptr::from_ref(other) < std::ptr::from_ref(hit)
-                {
+                let is_first = std::ptr::from_ref(other) < std::ptr::from_ref(hit);
+                if other.places() != hit.places() || longer != shorter || is_first {
                     standing = Standing::Repeats;
                 }
             }
