@@ -8,8 +8,8 @@
 #[allow(unsafe_code)]
 pub(crate) fn widest<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi1") {
-        #[target_feature(enable = "avx2,popcnt,bmi1")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi2") {
+        #[target_feature(enable = "avx2,popcnt,bmi2")]
         fn wide<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
@@ -17,4 +17,38 @@ pub(crate) fn widest<T>(work: impl FnOnce() -> T) -> T {
         return unsafe { wide(work) };
     }
     work()
+}
+
+/// Asks for values to be brought into the cache.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub(crate) fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in values.chunks(64 / size_of::<T>()) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use crate::meaning::vector::cosine;
+
+    #[test]
+    fn wide_and_portable_cosines_are_equal() {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        for dimensions in [1, 31, 384, 769] {
+            let [one, other]: [Vec<i8>; 2] = [(); 2].map(|()| (0..dimensions).map(|_| rng.random()).collect());
+            assert_eq!(
+                super::widest(
+                    #[inline(always)]
+                    || cosine(&one, &other)
+                ),
+                cosine(&one, &other)
+            );
+        }
+    }
 }

@@ -21,7 +21,7 @@ pub struct CoverageRow {
     /// A segment's id, or an age.
     pub id: String,
     pub name: String,
-    /// For each band, how many products a request for it would find.
+    /// For each band, how many products suit it.
     pub counts: Vec<u64>,
 }
 
@@ -88,7 +88,8 @@ impl Recommender<'_> {
     }
 
     fn band_counts(&self, request: &RecommendRequest, tops: &[u64]) -> Result<Vec<u64>> {
-        let (plan, rates) = (Plan::to_recommend(*self, request)?, self.snapshot.rates());
+        let (plan, rates) =
+            (Plan { only_usual_ages: true, ..Plan::to_recommend(*self, request)? }, self.snapshot.rates());
         let keys = tops.iter().filter_map(|top| rates.key(Money::new((*top).into(), rates.catalog())));
         let mut lowest = PriceKey(0);
         let count = |highest: PriceKey| {

@@ -15,6 +15,7 @@ use tokio::runtime::Runtime;
 
 use crate::StorageError;
 use crate::error::Result;
+use crate::listing::{FILES, LISTING};
 
 /// The version of the listing and of the journal's entries.
 pub(crate) const FORMAT: u32 = 1;
@@ -58,7 +59,12 @@ impl Bucket {
     }
 
     pub(crate) fn damaged(&self, name: &str, cause: impl ToString) -> StorageError {
-        StorageError::Damaged { url: self.url(name), cause: cause.to_string() }
+        let otherwise = match name.split('/').next() {
+            Some(FILES) => "reindex the feed",
+            Some(LISTING) => "delete it, reindex the feed and restart every server",
+            _ => "stop every server, delete the whole journal and reindex a fresh feed",
+        };
+        StorageError::Damaged { url: self.url(name), cause: cause.to_string(), otherwise }
     }
 
     /// A store's own answer may echo the request's key and token, so only its code is shown.

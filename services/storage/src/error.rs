@@ -17,8 +17,8 @@ pub enum StorageError {
     MissingBucket(String),
     #[error("cannot use {url}: {cause}; check the storage, AWS_ENDPOINT and AWS_REGION")]
     Unreachable { url: String, cause: String },
-    #[error("the object {url} is damaged: {cause}; restore it, or reindex the feed")]
-    Damaged { url: String, cause: String },
+    #[error("the object {url} is damaged: {cause}; restore it, or {otherwise}")]
+    Damaged { url: String, cause: String, otherwise: &'static str },
     #[error("{url} has format {found}, from a newer GiftGenius than this one; upgrade this one")]
     NewerFormat { url: String, found: u32 },
     #[error("another reindex or rollback changed {0} meanwhile, so this one published nothing; run it again")]

@@ -20,7 +20,7 @@ struct Target {
     #[arg(long, value_name = "DIR", env = "GIFTGENIUS_INDEX")]
     index: Option<PathBuf>,
     /// A running service to ask instead
-    #[arg(long, value_name = "URL", env = "GIFTGENIUS_UPSTREAM")]
+    #[arg(long, value_name = "URL")]
     upstream: Option<String>,
     /// Print the answer as the MCP tool gives it
     #[arg(long)]

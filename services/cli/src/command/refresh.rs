@@ -46,12 +46,12 @@ impl Refresher {
     fn has_news(&self) -> bool {
         let directory = &self.directory;
         let newest = directory.generations().ok().and_then(|numbers| directory.manifest(*numbers.last()?).ok());
-        let Some(published) = newest.map(|manifest| SystemTime::from(manifest.published)) else {
-            return self.has_feeds();
-        };
-        self.feeds
-            .iter()
-            .any(|feed| feed.metadata().and_then(|about| about.modified()).map_or(true, |changed| changed > published))
+        let changed: std::io::Result<Vec<SystemTime>> =
+            self.feeds.iter().map(|feed| feed.metadata()?.modified()).collect();
+        let (Some(newest), Ok(changed)) = (newest, changed) else { return self.has_feeds() };
+        // A file that was moved into place may be older than the last publishing, but not than that feed.
+        changed.iter().max().is_some_and(|last| *last > SystemTime::from(newest.published))
+            || changed.iter().min().is_some_and(|first| *first > SystemTime::from(newest.recipe.as_of))
     }
 
     pub(crate) fn refresh(&self) -> Result<()> {

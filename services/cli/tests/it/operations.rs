@@ -93,7 +93,7 @@ fn metrics_count_calls_errors_empty_answers_and_the_catalogs_age() {
         (r#"giftgenius_calls_total{method="RecommendGifts",outcome="OK"}"#, 2.0),
         (r#"giftgenius_calls_total{method="GetGift",outcome="GIFT_NOT_FOUND"}"#, 1.0),
         (r#"giftgenius_call_seconds_count{method="RecommendGifts"}"#, 2.0),
-        (r#"giftgenius_unmet_interests_total{segment="chess"}"#, 1.0),
+        (r#"giftgenius_unmet_segments_total{segment="chess"}"#, 1.0),
         ("giftgenius_empty_answers_total", 1.0),
         ("giftgenius_live_updates_total", 1.0),
         ("giftgenius_calls_in_flight", 0.0),

@@ -1,42 +1,15 @@
-//! Walks a matcher's postings in one index segment, a window of documents at a time.
+//! Walks a matcher's documents in one index segment, a window at a time.
 
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
 
 use tantivy::TERMINATED;
-use tantivy::postings::BlockSegmentPostings;
-use tantivy::schema::IndexRecordOption;
 
-use super::matcher::{FINENESS, Matcher, fixed_share, scale};
+use super::matcher::{Matcher, fixed_share, scale};
 use super::near::NearCursor;
-use crate::segment::{IndexSegment, Term};
-
-/// Small enough that a window's arrays stay in the fastest cache. Windows start at multiples of it.
-pub(super) const WINDOW: usize = 4_096;
-
-/// A document's place in its window.
-pub(super) fn offset(document: u32) -> usize {
-    document as usize % WINDOW
-}
-
-/// A document that matches: its offset, and its strength.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Match(u32);
-
-impl Match {
-    pub(super) fn new(offset: usize, strength: u8) -> Self {
-        Self((offset as u32) << 8 | u32::from(strength))
-    }
-
-    pub(super) fn offset(self) -> usize {
-        offset(self.0 >> 8)
-    }
-
-    pub(super) fn strength(self) -> u8 {
-        self.0 as u8
-    }
-}
+use super::term::TermCursor;
+use crate::segment::{IndexSegment, Row, Term, WINDOW};
+use crate::simd::widest;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Join {
@@ -45,19 +18,11 @@ pub(super) enum Join {
     Sum,
 }
 
-pub(super) struct TermCursor {
-    postings: BlockSegmentPostings,
-    /// The next document's place in the current block.
-    place: usize,
-    step: u32,
-    least_occurrences: u32,
-}
-
-pub(super) enum Cursor {
-    Term(Box<TermCursor>),
-    Near(NearCursor),
-    Joined(Join, Vec<Cursor>),
-    Scaled(Box<Cursor>, u16),
+pub(super) enum Cursor<'a> {
+    Term(TermCursor<'a>),
+    Near(NearCursor<'a>),
+    Joined(Join, Vec<Self>),
+    Scaled(Box<Self>, u16),
 }
 
 /// Arrays that joining parts reuses. Each is zero again after use.
@@ -72,43 +37,15 @@ impl Scratch {
     }
 }
 
-impl TermCursor {
-    fn next_document(&self) -> u32 {
-        self.postings.docs().get(self.place).copied().unwrap_or(TERMINATED)
-    }
-
-    fn gather(&mut self, range: &Range<u32>, out: &mut Vec<Match>) {
-        if self.next_document() < range.start {
-            self.place = self.postings.seek(range.start);
-        }
-        while self.next_document() < range.end {
-            let (documents, counts) = (&self.postings.docs()[self.place..], &self.postings.freqs()[self.place..]);
-            let whole = documents.last().is_some_and(|last| *last < range.end);
-            let taken = if whole { documents.len() } else { documents.partition_point(|one| *one < range.end) };
-            let found = documents[..taken].iter().zip(counts);
-            let as_match = |(document, count): (&u32, &u32)| Match::new(offset(*document), (count * self.step) as u8);
-            if self.least_occurrences > 1 {
-                out.extend(found.filter(|(_, count)| **count >= self.least_occurrences).map(as_match));
-            } else {
-                out.extend(found.map(as_match));
-            }
-            self.place += taken;
-            if whole {
-                self.postings.advance();
-                self.place = 0;
-            }
-        }
-    }
-}
-
-impl Cursor {
+impl<'a> Cursor<'a> {
     /// `None` where nothing can match.
-    pub(super) fn open(matcher: &Matcher, index_segment: &Arc<IndexSegment>) -> io::Result<Option<Self>> {
+    pub(super) fn open(matcher: &'a Matcher, index_segment: &'a IndexSegment) -> io::Result<Option<Self>> {
+        let of_term = |term, least_strength| Ok(TermCursor::open(term, least_strength, index_segment)?.map(Self::Term));
         let (join, parts) = match matcher {
-            Matcher::Interest(id) => return Self::of_term(Term::Interest(*id), 0, index_segment),
-            Matcher::Kind(id) => return Self::of_term(Term::Kind(*id), 0, index_segment),
-            Matcher::Trait(one) => return Self::of_term(Term::Trait(*one), 0, index_segment),
-            Matcher::Word(stem, least) => return Self::of_term(Term::Word(stem), *least, index_segment),
+            Matcher::Interest(id) => return of_term(Term::Interest(*id), 0),
+            Matcher::Kind(id) => return of_term(Term::Kind(*id), 0),
+            Matcher::Trait(one) => return of_term(Term::Trait(*one), 0),
+            Matcher::Word(stem, least) => return of_term(Term::Word(stem), *least),
             Matcher::Near(near) => return Ok(NearCursor::open(near, index_segment).map(Self::Near)),
             Matcher::Scaled(part, share) => {
                 return Ok(
@@ -129,18 +66,10 @@ impl Cursor {
         Ok(if cursors.len() > 1 { Some(Self::Joined(join, cursors)) } else { cursors.pop() })
     }
 
-    fn of_term(term: Term, least_strength: u8, index_segment: &IndexSegment) -> io::Result<Option<Self>> {
-        let Some(info) = index_segment.postings.find(term)? else { return Ok(None) };
-        let postings =
-            index_segment.postings.0.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs)?;
-        let (step, least_occurrences) = ((term.step() * FINENESS).into(), least_strength.div_ceil(term.step()).into());
-        Ok(Some(Self::Term(Box::new(TermCursor { postings, place: 0, step, least_occurrences }))))
-    }
-
     /// No document before this one matches.
     pub(super) fn next_document(&self) -> u32 {
         match self {
-            Self::Term(term) => term.next_document(),
+            Self::Term(term) => term.next_document,
             Self::Near(_) => 0,
             Self::Scaled(part, _) => part.next_document(),
             Self::Joined(Join::All, parts) => parts.iter().map(Self::next_document).max().unwrap_or(TERMINATED),
@@ -151,7 +80,7 @@ impl Cursor {
     /// How many postings it may walk.
     pub(super) fn postings(&self) -> u64 {
         match self {
-            Self::Term(term) => term.postings.doc_freq().into(),
+            Self::Term(term) => term.documents.into(),
             Self::Near(near) => near.documents() as u64,
             Self::Scaled(part, _) => part.postings(),
             Self::Joined(_, parts) => parts.iter().map(Self::postings).sum(),
@@ -159,18 +88,31 @@ impl Cursor {
     }
 
     /// Appends the matches in a range that lies within one window, each once and in any order.
-    pub(super) fn gather(&mut self, range: &Range<u32>, out: &mut Vec<Match>, scratch: &mut Scratch) {
+    pub(super) fn gather(&mut self, range: &Range<u32>, out: &mut Vec<Row>, scratch: &mut Scratch) {
         let start = out.len();
         match self {
             Self::Term(term) => term.gather(range, out),
             Self::Near(near) => near.gather(range, out),
             Self::Scaled(part, share) => {
                 part.gather(range, out, scratch);
-                out[start..].iter_mut().for_each(|one| *one = Match::new(one.offset(), scale(one.strength(), *share)));
+                let (rows, share) = (&mut out[start..], *share);
+                widest(
+                    #[inline(always)]
+                    || {
+                        for row in rows {
+                            *row = row.with_strength(scale(row.strength(), share));
+                        }
+                    },
+                );
             }
             Self::Joined(join, parts) => {
                 parts.iter_mut().for_each(|part| part.gather(range, out, scratch));
-                let kept = merge(*join, parts.len(), &mut out[start..], scratch);
+                let rows = &mut out[start..];
+                let kept = match join {
+                    Join::All => merge(Join::All, parts.len(), rows, scratch),
+                    Join::Any => merge(Join::Any, parts.len(), rows, scratch),
+                    Join::Sum => merge(Join::Sum, parts.len(), rows, scratch),
+                };
                 out.truncate(start + kept);
             }
         }
@@ -178,8 +120,10 @@ impl Cursor {
 }
 
 /// Joins the matches of each document, moves the results to the front, and counts them.
-fn merge(join: Join, parts: usize, matches: &mut [Match], scratch: &mut Scratch) -> usize {
-    let Scratch { totals, counts } = scratch;
+/// It is inlined so that each way of joining gets loops of its own.
+#[inline(always)]
+fn merge(join: Join, parts: usize, matches: &mut [Row], scratch: &mut Scratch) -> usize {
+    let (totals, counts) = (&mut *scratch.totals, &mut *scratch.counts);
     for one in &*matches {
         let (total, strength) = (&mut totals[one.offset()], u16::from(one.strength()));
         *total = if join == Join::Any { strength.max(*total) } else { total.saturating_add(strength) };
@@ -189,7 +133,7 @@ fn merge(join: Join, parts: usize, matches: &mut [Match], scratch: &mut Scratch)
     }
     let mut kept = 0;
     for place in 0..matches.len() {
-        let offset = matches[place].offset();
+        let (row, offset) = (matches[place], matches[place].offset());
         // Taking the total leaves zero, so the document's later matches are dropped.
         let total = std::mem::take(&mut totals[offset]);
         let strength = match join {
@@ -197,7 +141,7 @@ fn merge(join: Join, parts: usize, matches: &mut [Match], scratch: &mut Scratch)
             Join::All => 0,
             Join::Any | Join::Sum => total.min(Matcher::FULL.into()),
         };
-        matches[kept] = Match::new(offset, strength as u8);
+        matches[kept] = row.with_strength(strength as u8);
         kept += usize::from(strength > 0);
     }
     kept

@@ -26,7 +26,7 @@ pub enum Matcher {
 }
 
 /// Strengths are finer than tags', so that scaling loses little.
-pub(super) const FINENESS: u8 = Matcher::FULL / Tags::FULL;
+pub(crate) const FINENESS: u8 = Matcher::FULL / Tags::FULL;
 
 /// A share in 256ths.
 pub(super) fn fixed_share(share: f32) -> u16 {
@@ -34,6 +34,7 @@ pub(super) fn fixed_share(share: f32) -> u16 {
 }
 
 /// Rounds up, so that a match stays one.
+#[inline(always)]
 pub(super) fn scale(strength: u8, share: u16) -> u8 {
     ((u16::from(strength) * share + 255) >> 8) as u8
 }

@@ -4,6 +4,8 @@ mod cursor;
 mod matcher;
 mod near;
 mod scan;
+mod score;
+mod term;
 mod top;
 
 use std::cmp::Ordering;
@@ -15,6 +17,7 @@ use giftgenius_catalog::PriceKey;
 use giftgenius_taxonomy::OccasionId;
 
 use self::cursor::Cursor;
+pub(crate) use self::matcher::FINENESS;
 pub use self::matcher::Matcher;
 pub use self::near::Near;
 use self::scan::{Scanner, Task};
@@ -22,7 +25,7 @@ use crate::error::{At, Result};
 use crate::{Facts, ProductRef, Snapshot};
 
 /// Waking another thread pays from about this many scored documents.
-const SHARED_FROM: u64 = 60_000;
+const SHARED_FROM: u64 = 250_000;
 /// What the other asks that a product matches add to its relevance, at most.
 const OTHER_ASKS: f32 = 0.15;
 
@@ -74,6 +77,7 @@ impl Default for Query<'_> {
 
 impl Query<'_> {
     /// The relevance of a product that matches one ask with `strength`, and the others with `others` in all.
+    #[inline(always)]
     pub fn relevance(strength: u8, others: u16) -> f32 {
         let others = f32::from(others.min(Matcher::FULL.into()));
         (f32::from(strength) + OTHER_ASKS * others) * (1.0 / f32::from(Matcher::FULL))

@@ -1,12 +1,10 @@
 //! Matches products by meaning. Their vectors' signs rule most of them out before any vector is read.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::Matcher;
-use super::cursor::{Match, offset};
 use crate::meaning::vector::{cosine, signs};
-use crate::segment::IndexSegment;
+use crate::segment::{IndexSegment, Row};
 use crate::simd::widest;
 
 /// How many more of the signs may differ than is usual at the lowest cosine that matches.
@@ -45,23 +43,23 @@ impl Near {
     }
 }
 
-pub(super) struct NearCursor {
-    near: Arc<Near>,
-    index_segment: Arc<IndexSegment>,
+pub(super) struct NearCursor<'a> {
+    near: &'a Near,
+    index_segment: &'a IndexSegment,
 }
 
-impl NearCursor {
-    pub(super) fn open(near: &Arc<Near>, index_segment: &Arc<IndexSegment>) -> Option<Self> {
+impl<'a> NearCursor<'a> {
+    pub(super) fn open(near: &'a Near, index_segment: &'a IndexSegment) -> Option<Self> {
         let has_vectors = !index_segment.columns.signs.is_empty() && !near.signs.is_empty();
-        has_vectors.then(|| Self { near: near.clone(), index_segment: index_segment.clone() })
+        has_vectors.then_some(Self { near, index_segment })
     }
 
     pub(super) fn documents(&self) -> usize {
         self.index_segment.columns.rows.len()
     }
 
-    pub(super) fn gather(&self, range: &Range<u32>, out: &mut Vec<Match>) {
-        let (near, columns) = (&*self.near, &self.index_segment.columns);
+    pub(super) fn gather(&self, range: &Range<u32>, out: &mut Vec<Row>) {
+        let (near, columns) = (self.near, &self.index_segment.columns);
         let (vectors, numbers) = (&self.index_segment.records.vectors, &*columns.document_vectors);
         let signs = columns.signs[range.start as usize * near.signs.len()..].chunks_exact(near.signs.len());
         widest(
@@ -71,7 +69,7 @@ impl NearCursor {
                     if near.is_likely(signs) {
                         let strength = near.closeness(vectors.get(numbers[document as usize]));
                         if strength > 0 {
-                            out.push(Match::new(offset(document), strength));
+                            out.push(columns.rows[document as usize].with_strength(strength));
                         }
                     }
                 }

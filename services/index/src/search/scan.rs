@@ -4,17 +4,16 @@ use std::io;
 use std::ops::Range;
 
 use giftgenius_catalog::PriceKey;
-use giftgenius_taxonomy::Tags;
 
-use super::cursor::{Cursor, Match, Scratch, WINDOW, offset};
+use super::cursor::{Cursor, Scratch};
+use super::score::{Stretch, UNSETTLED};
 use super::top::Top;
-use super::{Found, Hit, Matcher, Query};
-use crate::segment::{IndexSegment, Records, Row};
-use crate::snapshot::{Layer, ProductRef};
+use super::{Found, Matcher, Query};
+use crate::segment::{IndexSegment, Records, Row, WINDOW, offset};
+use crate::snapshot::Layer;
 
 /// A bit for each document of a window.
 type Bits = [u64; WINDOW / 64];
-const NO_OCCASION: &[u8] = &[0; WINDOW];
 
 fn set(bits: &mut Bits, offset: usize) {
     bits[offset / 64] |= 1 << (offset % 64);
@@ -26,16 +25,16 @@ pub(super) struct Task<'a> {
     layer: &'a Layer,
     /// The documents within the budget.
     range: Range<u32>,
-    asks: Vec<Option<Cursor>>,
-    require: Vec<Cursor>,
-    avoid: Vec<Cursor>,
+    asks: Vec<Option<Cursor<'a>>>,
+    require: Vec<Cursor<'a>>,
+    avoid: Vec<Cursor<'a>>,
     /// Sorted.
     excluded: Vec<u32>,
 }
 
 impl<'a> Task<'a> {
     /// `None` where nothing can match.
-    pub(super) fn new(query: &Query, number: u32, layer: &'a Layer) -> io::Result<Option<Self>> {
+    pub(super) fn new(query: &'a Query, number: u32, layer: &'a Layer) -> io::Result<Option<Self>> {
         let index_segment = &layer.index_segment;
         let prices = &*index_segment.columns.prices;
         let start = prices.partition_point(|price| *price < query.prices.start().0) as u32;
@@ -43,7 +42,7 @@ impl<'a> Task<'a> {
         if range.is_empty() {
             return Ok(None);
         }
-        let open = |matchers: &[Matcher]| -> io::Result<Vec<Option<Cursor>>> {
+        let open = |matchers: &'a [Matcher]| -> io::Result<Vec<Option<Cursor<'a>>>> {
             matchers.iter().map(|matcher| Cursor::open(matcher, index_segment)).collect()
         };
         let asks = open(&query.asks)?;
@@ -79,28 +78,16 @@ pub(super) struct Scanner<'a> {
     query: &'a Query<'a>,
     pub(super) tops: Vec<Top>,
     pub(super) found: Found,
-    /// The query's fit to each of the records' facts, or a negative number until a document asks for it.
+    /// The query's fit to each of the records' classes, found when a document first asks for it.
     fits: Vec<f32>,
     fits_for: Option<&'a Records>,
     /// The window's matches, ask after ask, and where each ask's end.
-    matches: Vec<Match>,
+    matches: Vec<Row>,
     ends: Vec<usize>,
-    /// With several asks: each document's strengths added up, and whether it has been counted.
+    /// With several asks: each document's strengths added up.
     totals: Box<[u16; WINDOW]>,
-    counted: Box<[bool; WINDOW]>,
     blocked: Bits,
     scratch: Scratch,
-}
-
-/// What is the same for every document of a stretch, which lies in one window and one price band.
-struct Stretch<'a> {
-    layer: u32,
-    index_segment: &'a IndexSegment,
-    window_start: u32,
-    /// A document with a cheaper one from here on is not its product's.
-    first_in_budget: u32,
-    band: f32,
-    occasion_fits: &'a [u8],
 }
 
 impl<'a> Scanner<'a> {
@@ -114,7 +101,6 @@ impl<'a> Scanner<'a> {
             matches: Vec::with_capacity(WINDOW),
             ends: Vec::new(),
             totals: Box::new([0; WINDOW]),
-            counted: Box::new([false; WINDOW]),
             blocked: [0; WINDOW / 64],
             scratch: Scratch::new(),
         }
@@ -125,8 +111,11 @@ impl<'a> Scanner<'a> {
         if !self.fits_for.is_some_and(|records| std::ptr::eq(records, &*index_segment.records)) {
             self.fits_for = Some(&index_segment.records);
             self.fits.clear();
-            self.fits.resize(index_segment.records.dictionary.facts.len(), -1.0);
+            self.fits.resize(index_segment.records.dictionary.facts.len() * 2, UNSETTLED);
         }
+        // Whether a product's dearer documents count depends on where the budget starts in this layer.
+        self.fits.iter_mut().skip(1).step_by(2).for_each(|fit| *fit = UNSETTLED);
+        self.tops.iter_mut().for_each(Top::begin_layer);
         let prices = &*index_segment.columns.prices;
         let mut from = task.range.start;
         for (highest, band) in self.query.bands.iter().copied().chain([(PriceKey::MAX, 1.0)]) {
@@ -155,38 +144,56 @@ impl<'a> Scanner<'a> {
             self.ends.push(self.matches.len());
         }
         if task.asks.is_empty() {
-            self.matches.extend(range.clone().map(|document| Match::new(offset(document), Matcher::FULL)));
+            self.matches.extend_from_slice(&index_segment.columns.rows[range.start as usize..range.end as usize]);
             self.ends.push(self.matches.len());
         }
         let needs_supply = query.quantity > 1 || query.max_lead_days.is_some();
         if needs_supply {
             self.block_unsupplied(index_segment, window_start, task.range.start);
         }
-        let documents = index_segment.columns.rows.len();
+        if self.blocked.iter().any(|bits| *bits != 0) {
+            self.drop_blocked();
+        }
+        let occasion = query.occasion.map_or(0, |(occasion, _)| usize::from(occasion.number()));
+        let occasion_fits =
+            &index_segment.columns.occasions[occasion * index_segment.columns.rows.len().next_multiple_of(WINDOW)..];
         let stretch = Stretch {
+            query,
             layer: task.number,
             index_segment,
             window_start,
             first_in_budget: if needs_supply || query.spans_prices { u32::MAX } else { task.range.start },
             band,
-            occasion_fits: query.occasion.map_or(NO_OCCASION, |(occasion, _)| {
-                &index_segment.columns.occasions[usize::from(occasion.number()) * documents..][window_start as usize..]
-            }),
+            occasion_fits: occasion_fits[window_start as usize..].first_chunk().unwrap_or(&[0; WINDOW]),
         };
-        if self.ends.len() == 1 {
-            self.score::<false>(0, 0..self.matches.len(), &stretch);
-        } else {
-            self.matches.iter().for_each(|one| self.totals[one.offset()] += u16::from(one.strength()));
-            for ask in 0..self.ends.len() {
-                let start = ask.checked_sub(1).map_or(0, |earlier| self.ends[earlier]);
-                self.score::<true>(ask, start..self.ends[ask], &stretch);
-            }
-            self.totals.fill(0);
-            self.counted.fill(false);
+        let mut totals = (self.ends.len() > 1).then_some(&mut *self.totals);
+        if let Some(totals) = &mut totals {
+            totals.fill(0);
+            self.matches.iter().for_each(|one| totals[one.offset()] += u16::from(one.strength()));
+        }
+        let mut start = 0;
+        for (top, end) in self.tops.iter_mut().zip(&self.ends) {
+            let rows = &self.matches[std::mem::replace(&mut start, *end)..*end];
+            self.found.total += stretch.score(rows, &mut self.fits, totals.as_deref_mut(), top);
         }
         if query.spans_prices {
-            self.widen_span(index_segment, window_start);
+            for row in self.matches.iter().filter(|row| stretch.fit(**row, &mut self.fits) > 0.0) {
+                self.found.widen(PriceKey(index_segment.columns.prices[window_start as usize + row.offset()]));
+            }
         }
+    }
+
+    fn drop_blocked(&mut self) {
+        let (rows, blocked, mut kept, mut start) = (self.matches.as_mut_slice(), &self.blocked, 0, 0);
+        for end in &mut self.ends {
+            for place in std::mem::replace(&mut start, *end)..*end {
+                let row = rows[place];
+                rows[kept] = row;
+                kept += usize::from(blocked[row.offset() / 64] >> (row.offset() % 64) & 1 == 0);
+            }
+            *end = kept;
+        }
+        self.matches.truncate(kept);
     }
 
     /// Marks what is masked, excluded, avoided or short of a requirement.
@@ -227,73 +234,6 @@ impl<'a> Scanner<'a> {
             }
         }
     }
-
-    /// The hot loop: it counts without branching, and leaves it only for a document that may reach the top.
-    fn score<const SEVERAL: bool>(&mut self, ask: usize, matches: Range<usize>, stretch: &Stretch) {
-        let Self { query, fits, blocked, totals, counted, .. } = self;
-        let rows = &stretch.index_segment.columns.rows[stretch.window_start as usize..];
-        let facts = &stretch.index_segment.records.dictionary.facts;
-        let without_fit = query.occasion.map_or(1.0, |(_, without_fit)| without_fit);
-        let per_fit = (1.0 - without_fit) / f32::from(Tags::FULL);
-        let top = &mut self.tops[ask];
-        let (mut floor, mut count) = (top.floor(), 0);
-        for one in &self.matches[matches] {
-            let (offset, strength) = (one.offset(), one.strength());
-            let row: Row = rows[offset];
-            let fit = &mut fits[row.facts()];
-            if *fit < 0.0 {
-                *fit = (query.fit)(&facts[row.facts()]).max(0.0);
-            }
-            let is_free = blocked[offset / 64] >> (offset % 64) & 1 == 0;
-            let passes = (*fit > 0.0) & (row.after_cheaper <= stretch.first_in_budget) & is_free;
-            let mut others = 0;
-            if SEVERAL {
-                count += u64::from(passes & !std::mem::replace(&mut counted[offset], passes));
-                others = totals[offset] - u16::from(strength);
-            } else {
-                count += u64::from(passes);
-            }
-            let occasion = without_fit + per_fit * f32::from(stretch.occasion_fits[offset]);
-            let score = Query::relevance(strength, others) * row.prior() * *fit * occasion * stretch.band;
-            if passes & (score >= floor) {
-                floor = consider(top, stretch, offset, score, strength);
-            }
-        }
-        self.found.total += count;
-    }
-
-    fn widen_span(&mut self, index_segment: &IndexSegment, window_start: u32) {
-        let (rows, prices) = (&*index_segment.columns.rows, &*index_segment.columns.prices);
-        for one in self.matches.iter().filter(|one| self.blocked[one.offset() / 64] >> (one.offset() % 64) & 1 == 0) {
-            let document = window_start as usize + one.offset();
-            if self.fits[rows[document].facts()] > 0.0 {
-                self.found.widen(PriceKey(prices[document]));
-            }
-        }
-    }
-}
-
-/// Offers a document to a top list, and returns the list's floor.
-#[inline(never)]
-fn consider(top: &mut Top, stretch: &Stretch, offset: usize, score: f32, strength: u8) -> f32 {
-    let (columns, document) = (&stretch.index_segment.columns, stretch.window_start as usize + offset);
-    let idea = columns.ideas[document];
-    if top.may_take(score, idea) {
-        let detail = columns.details[document];
-        top.offer(&Hit {
-            product: ProductRef { layer: stretch.layer, product: detail.product },
-            variant: detail.variant as usize,
-            price: PriceKey(columns.prices[document]),
-            score,
-            strength,
-            prior: columns.rows[document].prior(),
-            idea,
-            copy_key: detail.copy_key,
-            category: detail.category,
-            id_hash: detail.id_hash,
-        });
-    }
-    top.floor()
 }
 
 pub(super) fn finds_any(mut cursor: Cursor, layer: &Layer) -> bool {
@@ -305,7 +245,7 @@ pub(super) fn finds_any(mut cursor: Cursor, layer: &Layer) -> bool {
         }
         let window_start = from - offset(from) as u32;
         cursor.gather(&(from..window_start + WINDOW as u32), &mut matches, &mut scratch);
-        let product = |one: Match| layer.index_segment.columns.details[window_start as usize + one.offset()].product;
+        let product = |one: Row| layer.index_segment.columns.details[window_start as usize + one.offset()].product;
         if matches.drain(..).any(|one| layer.holds(product(one))) {
             return true;
         }

@@ -39,6 +39,7 @@ pub(super) struct Top {
     products: Distinct,
     /// Spares most hits a look through `ideas`, whose floor stays low while few ideas have been seen.
     best_of_idea: Vec<f32>,
+    bars: Vec<f32>,
 }
 
 impl Top {
@@ -48,17 +49,36 @@ impl Top {
             ideas: Distinct::new(|hit| hit.idea.into(), keep),
             originals: Distinct::new(|hit| hit.copy_key.into(), keep),
             products: Distinct::new(|hit| hit.id_hash, keep),
-            best_of_idea: vec![0.0; if keep == 0 { 0 } else { idea_count }],
+            best_of_idea: vec![0.0; idea_count],
+            bars: vec![0.0; idea_count],
         }
     }
 
-    /// A lower score cannot enter any list.
-    pub(super) fn floor(&self) -> f32 {
-        self.ideas.floor.min(self.originals.floor)
+    /// For each idea, the score that a later document of this layer needs to be worth a look.
+    #[inline(always)]
+    pub(super) fn bars(&self) -> &[f32] {
+        &self.bars
     }
 
-    pub(super) fn may_take(&self, score: f32, idea: u16) -> bool {
-        score >= self.originals.floor || score >= self.best_of_idea[usize::from(idea)]
+    pub(super) fn begin_layer(&mut self) {
+        // Above 0, which is the score of what the rules exclude.
+        self.bars.fill(self.ideas.floor.min(self.originals.floor).max(f32::MIN_POSITIVE));
+    }
+
+    /// Takes a layer's documents in order. `hit` is called only for one that may be kept.
+    pub(super) fn consider(&mut self, score: f32, idea: u16, hit: impl FnOnce() -> Hit) {
+        let idea = usize::from(idea);
+        let needed = self.originals.floor.min(self.ideas.floor.max(self.best_of_idea[idea]));
+        let mut bar = needed;
+        if score >= needed {
+            let hit = hit();
+            self.offer(&hit);
+            // Later documents cost no less, so they lose every tie with this one.
+            if self.originals.hits.get(self.keep - 1).is_some_and(|last| last.rank(&hit).is_le()) {
+                bar = score.next_up();
+            }
+        }
+        self.bars[idea] = self.bars[idea].max(bar);
     }
 
     pub(super) fn offer(&mut self, hit: &Hit) {

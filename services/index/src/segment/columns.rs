@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use tantivy::Directory;
 use tantivy::directory::{MmapDirectory, OwnedBytes};
 
+use super::row::Row;
 use crate::error::invalid;
 
 pub(crate) enum Column<T> {
@@ -38,33 +39,13 @@ impl<T: Pod> Column<T> {
     }
 }
 
-/// All that is read of a document that matches.
+/// Where a lane is.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Row {
-    facts_and_prior: u32,
-    /// One more than the document of the product's next lower price, or 0. A range of documents that starts at or
-    /// after this holds no cheaper one.
-    pub(crate) after_cheaper: u32,
-}
-
-impl Row {
-    const PRIOR_BITS: u32 = 10;
-    const PRIOR_STEPS: f32 = 512.0;
-    pub(crate) const MAX_FACTS: usize = 1 << (32 - Self::PRIOR_BITS);
-
-    pub(crate) fn new(facts: u32, prior: f32, after_cheaper: u32) -> Self {
-        let prior = ((prior * Self::PRIOR_STEPS).round() as u32).clamp(1, (1 << Self::PRIOR_BITS) - 1);
-        Self { facts_and_prior: facts << Self::PRIOR_BITS | prior, after_cheaper }
-    }
-
-    pub(crate) fn facts(self) -> usize {
-        (self.facts_and_prior >> Self::PRIOR_BITS) as usize
-    }
-
-    pub(crate) fn prior(self) -> f32 {
-        (self.facts_and_prior & ((1 << Self::PRIOR_BITS) - 1)) as f32 / Self::PRIOR_STEPS
-    }
+pub(crate) struct LaneEntry {
+    /// Where its term's postings begin, which tells terms apart.
+    pub(crate) postings: u64,
+    pub(crate) first_row: u64,
 }
 
 /// What is read of a document that may reach a top list.
@@ -137,11 +118,17 @@ macro_rules! columns {
 
 columns! {
     rows: Row,
+    /// Sorted.
+    lanes: LaneEntry,
+    lane_rows: Row,
+    lane_windows: u32,
     prices: u64,
-    ideas: u16,
+    /// One more than the document of the product's next lower price, or 0. A range of documents that starts at or
+    /// after this holds no cheaper one.
+    after_cheaper: u32,
     details: Detail,
     supplies: Supply,
-    /// For each occasion in turn, every document's fit.
+    /// For each occasion in turn, every document's fit, filled up to whole windows.
     occasions: u8,
     /// Empty without a model: each document's vector's signs, and the numbers of the vectors' records.
     signs: u64,

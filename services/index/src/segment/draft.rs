@@ -7,9 +7,10 @@ use giftgenius_catalog::{Gift, Rates};
 use giftgenius_taxonomy::Tagged;
 use jiff::Timestamp;
 
-use super::columns::{Row, Slot, Supply};
+use super::columns::{Slot, Supply};
 use super::id_hash;
 use super::records::{Dictionary, Facts};
+use super::row::Row;
 use crate::IndexError;
 use crate::error::{Result, invalid};
 use crate::meaning::vector::record;

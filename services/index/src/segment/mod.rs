@@ -2,7 +2,9 @@
 
 mod columns;
 mod draft;
+mod lanes;
 mod records;
+mod row;
 mod terms;
 mod write;
 
@@ -14,10 +16,11 @@ use jiff::Timestamp;
 use tantivy::Index;
 use tantivy::directory::MmapDirectory;
 
-pub(crate) use self::columns::{Columns, Row, Slot};
+pub(crate) use self::columns::{Columns, Slot};
 pub(crate) use self::draft::{Batch, Prepared};
 pub use self::records::Facts;
 pub(crate) use self::records::{Dictionary, Records, Store, stored_line};
+pub(crate) use self::row::{Row, WINDOW, offset};
 use self::terms::Postings;
 pub(crate) use self::terms::Term;
 use crate::error::invalid;
@@ -53,7 +56,7 @@ impl IndexSegment {
     }
 
     pub(crate) fn cheaper(&self, document: u32) -> Option<u32> {
-        self.columns.rows[document as usize].after_cheaper.checked_sub(1)
+        self.columns.after_cheaper[document as usize].checked_sub(1)
     }
 
     /// The products whose sale starts or ends after one moment, up to another.

@@ -12,6 +12,7 @@ use tantivy::tokenizer::{Token, TokenStream, Tokenizer, TokenizerManager};
 use tantivy::{Directory, Index, InvertedIndexReader, SegmentReader, SingleSegmentIndexWriter, TantivyDocument};
 
 use crate::error::invalid;
+use crate::search::FINENESS;
 
 const FIELD: Field = Field::from_field_id(0);
 const TOKENIZER: &str = "repeated";
@@ -49,6 +50,15 @@ impl Term<'_> {
             Self::Interest(_) => 1,
             Self::Word(_) => WORD_STEP,
             Self::Kind(_) | Self::Trait(_) => Tags::FULL,
+        }
+    }
+
+    /// Of a term as it was written: what one occurrence adds to a match's strength, and whether it is a word.
+    pub(super) fn written(text: &[u8]) -> (u8, bool) {
+        match text.first() {
+            Some(b'i') => (FINENESS, false),
+            Some(b'w') => (WORD_STEP * FINENESS, true),
+            _ => (Tags::FULL * FINENESS, false),
         }
     }
 }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 
 use giftgenius_catalog::{Progress, Silent};
 use giftgenius_taxonomy::Taxonomy;
+use tantivy::Directory;
 use tantivy::directory::{MmapDirectory, RamDirectory};
-use tantivy::{Directory, Index};
 
-use super::columns::{Column, Columns, Detail, IdEntry, PriceChange, Row, Slot};
+use super::columns::{Column, Columns, Detail, IdEntry, PriceChange, Slot};
 use super::draft::Draft;
+use super::lanes::Lanes;
+use super::row::{Row, WINDOW};
 use super::terms::{self, Postings, PostingsWriter};
 use super::{IndexSegment, Records, Store};
 use crate::meaning::vector::{Vectors, signs};
@@ -41,9 +43,9 @@ impl IndexSegment {
     }
 
     pub(crate) fn in_memory(drafts: &[Draft], records: Arc<Records>, taxonomy: &Taxonomy) -> io::Result<Self> {
-        let (columns, index) =
+        let (columns, postings) =
             build(drafts, (&records.tags, &records.vectors), taxonomy, RamDirectory::create(), &Silent)?;
-        Ok(Self { columns, postings: Postings::open(&index)?, records })
+        Ok(Self { columns, postings, records })
     }
 }
 
@@ -53,7 +55,7 @@ fn build(
     taxonomy: &Taxonomy,
     directory: impl Directory,
     progress: &dyn Progress,
-) -> io::Result<(Columns, Index)> {
+) -> io::Result<(Columns, Postings)> {
     let mut order = Vec::with_capacity(drafts.len());
     for (product, draft) in (0u32..).zip(drafts) {
         order.extend((0u32..).zip(&draft.candidates).map(|(place, one)| (one.price, draft.id_hash, product, place)));
@@ -61,23 +63,23 @@ fn build(
     order.sort_unstable();
     let count = order.len();
     let mut slots: Vec<Slot> = drafts.iter().map(|draft| draft.slot).collect();
-    let (mut rows, mut ideas) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let (mut rows, mut after_cheaper) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let (mut details, mut supplies) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    let mut occasions = vec![0; count * taxonomy.occasions().len()];
+    let in_whole_windows = count.next_multiple_of(WINDOW);
+    let mut occasions = vec![0; in_whole_windows * taxonomy.occasions().len()];
     let mut postings = PostingsWriter::new(directory)?;
     let mut reported = 0;
     for (document, &(_, id_hash, product, place)) in order.iter().enumerate() {
         let (draft, slot) = (&drafts[product as usize], &mut slots[product as usize]);
         let (candidate, tagged) = (&draft.candidates[place as usize], tags.tagged(slot)?);
         postings.add(&terms::encode(&tagged))?;
-        rows.push(Row::new(draft.facts, draft.prior, slot.after_dearest));
-        slot.after_dearest = document as u32 + 1;
-        ideas.push(tagged.tags.idea);
+        rows.push(Row::new(document as u32, draft.prior, tagged.tags.idea, draft.facts, slot.after_dearest > 0));
+        after_cheaper.push(std::mem::replace(&mut slot.after_dearest, document as u32 + 1));
         let (variant, copy_key, category) = (candidate.variant, tagged.tags.copy_key, draft.category);
         details.push(Detail { id_hash, product, variant, copy_key, category });
         supplies.push(candidate.supply);
         for (occasion, fit) in tagged.tags.occasions {
-            occasions[usize::from(occasion.number()) * count + document] = fit;
+            occasions[usize::from(occasion.number()) * in_whole_windows + document] = fit;
         }
         if document % PROGRESS_STEP == 0 {
             let done = drafts.len() * document / count;
@@ -85,6 +87,8 @@ fn build(
         }
     }
     progress.advance((drafts.len() - reported) as u64);
+    let postings = Postings::open(&postings.finish()?)?;
+    let lanes = Lanes::of(&postings, &rows)?;
     let embedded = if drafts.iter().any(|draft| !vectors.get(draft.vector).is_empty()) { drafts } else { &[] };
     let document_vectors: Vec<u32> =
         order.iter().filter_map(|one| Some(embedded.get(one.2 as usize)?.vector)).collect();
@@ -96,7 +100,10 @@ fn build(
         product_vectors: Column::Owned(embedded.iter().map(|draft| draft.vector).collect()),
         rows: Column::Owned(rows),
         prices: Column::Owned(order.iter().map(|(price, ..)| *price).collect()),
-        ideas: Column::Owned(ideas),
+        after_cheaper: Column::Owned(after_cheaper),
+        lanes: Column::Owned(lanes.entries),
+        lane_rows: Column::Owned(lanes.rows),
+        lane_windows: Column::Owned(lanes.windows),
         details: Column::Owned(details),
         supplies: Column::Owned(supplies),
         occasions: Column::Owned(occasions),
@@ -109,7 +116,7 @@ fn build(
             draft.next_price_change.map(|microsecond| PriceChange { microsecond, product })
         })),
     };
-    Ok((columns, postings.finish()?))
+    Ok((columns, postings))
 }
 
 fn sorted<T: Ord>(values: impl Iterator<Item = T>) -> Column<T> {

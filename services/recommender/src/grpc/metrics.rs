@@ -15,7 +15,7 @@ pub(super) struct Metrics {
     calls: Family<[Label; 2], Counter>,
     seconds: Family<[Label; 1], Histogram>,
     pub(super) empty_answers: Counter,
-    pub(super) unmet_interests: Family<[(&'static str, String); 1], Counter>,
+    pub(super) unmet_segments: Family<[(&'static str, String); 1], Counter>,
     pub(super) updates: Counter,
 }
 
@@ -25,7 +25,7 @@ impl Metrics {
             calls: Family::default(),
             seconds: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_125, 2.0, 15))),
             empty_answers: Counter::default(),
-            unmet_interests: Family::default(),
+            unmet_segments: Family::default(),
             updates: Counter::default(),
         }
     }
@@ -40,9 +40,11 @@ impl Metrics {
         registry.register("calls", "Calls, by method and by OK or the error's code", self.calls.clone());
         registry.register("call_seconds", "Time from a call's arrival to its answer", self.seconds.clone());
         registry.register("empty_answers", "Lists with no gift", self.empty_answers.clone());
-        registry.register("unmet_interests", "Requests for a segment that found nothing", self.unmet_interests.clone());
+        registry.register("unmet_segments", "Requests for a segment that found nothing", self.unmet_segments.clone());
         registry.register("live_updates", "Changes written to the journal", self.updates.clone());
-        let age = jiff::Timestamp::now().duration_since(snapshot.manifest().recipe.as_of).as_secs();
+        let (manifest, now) = (snapshot.manifest(), jiff::Timestamp::now());
+        let has_feed = manifest.recipe.as_of > jiff::Timestamp::UNIX_EPOCH;
+        let age = now.duration_since(if has_feed { manifest.recipe.as_of } else { manifest.published }).as_secs();
         let gauges = [
             ("calls_in_flight", "Calls that have no answer yet", in_flight as i64),
             ("products", "Products served, sold-out ones included", snapshot.product_count() as i64),

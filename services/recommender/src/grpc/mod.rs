@@ -59,7 +59,8 @@ impl Service {
 
     fn shoppers_routes(self: &Arc<Self>) -> Routes {
         let recommender = RecommenderServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES);
-        Routes::new(recommender).add_service(OrderServiceServer::from_arc(self.clone()))
+        Routes::new(recommender)
+            .add_service(OrderServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES))
     }
 
     /// Every service, with health and reflection, for a gRPC server.
@@ -67,7 +68,8 @@ impl Service {
         let reflection = || {
             let builder = tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(FILE_DESCRIPTOR_SET);
-            builder.register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+            let builder = builder.register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET);
+            builder.register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
         };
         let health = tonic_health::server::HealthService::from_health_reporter(self.health.clone());
         let built = "the descriptors are compiled in";

@@ -28,7 +28,7 @@ impl Service {
             let rates = shop.snapshot.rates();
             let top = budget.and_then(|budget| rates.convert(Money::new(budget.max, budget.currency), rates.catalog()));
             self.demand.record(interest, top.map(|top| top.amount));
-            self.metrics.unmet_interests.get_or_create(&[("segment", interest.clone())]).inc();
+            self.metrics.unmet_segments.get_or_create(&[("segment", interest.clone())]).inc();
         }
         reply::list(answer, budget, shop)
     }

@@ -93,7 +93,13 @@ impl Plan<'_> {
             return Ok(Found::default());
         }
         let tact = self.tact(&rules);
-        let fit = |facts: &Facts| rules.check(facts).map_or(0.0, |()| tact.factor(&facts.audience));
+        let usual_for = rules.age.range().filter(|_| self.only_usual_ages);
+        let fit = |facts: &Facts| match rules.check(facts) {
+            Ok(()) if usual_for.is_none_or(|age| age.overlaps(facts.audience.usual_ages)) => {
+                tact.factor(&facts.audience)
+            }
+            _ => 0.0,
+        };
         let mut query = Query {
             asks: self.matchers(),
             require: self.wishes.require.clone(),
@@ -147,7 +153,7 @@ impl Plan<'_> {
             let ceiling = chooser.picks[..direct].last().map_or(f32::MAX, |last| last.score);
             chooser.picks[direct..].sort_by(by_score);
             chooser.picks[direct..].iter_mut().for_each(|pick| pick.score = ceiling.min(pick.score * RELATED_SHARE));
-            total += found.total;
+            total += (chooser.picks.len() - direct) as u64;
             asks.extend(related);
             lists.extend(found.lists);
         }

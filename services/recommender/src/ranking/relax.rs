@@ -22,22 +22,22 @@ impl Plan<'_> {
         if let Some(budget) = self.budget {
             let (above, below) = self.nearest_prices(budget)?;
             if let Some(max) = above {
-                attempt("budget.max", Some(max), |plan| plan.budget = Some(Budget { max, ..budget }))?;
+                attempt("budget.max", Some(max), &|plan| plan.budget = Some(Budget { max, ..budget }))?;
             }
             if let Some(min) = below {
-                attempt("budget.min", Some(min), |plan| plan.budget = Some(Budget { min, ..budget }))?;
+                attempt("budget.min", Some(min), &|plan| plan.budget = Some(Budget { min, ..budget }))?;
             }
         }
         if let Some(asked) = self.filters.arrive_within_days {
             let change = |filters: &mut Filters, days: u32| filters.arrive_within_days = Some(days as u16);
             if let Some(days) = self.nearest_number(asked.into(), MAX_DAYS.into(), change)? {
-                attempt("arrive_within_days", Some(days.into()), |plan| change(&mut plan.filters, days))?;
+                attempt("arrive_within_days", Some(days.into()), &|plan| change(&mut plan.filters, days))?;
             }
         }
         if let Some(asked) = self.filters.quantity.filter(|quantity| *quantity > 1) {
             let change = |filters: &mut Filters, quantity: u32| filters.quantity = Some(quantity);
             if let Some(quantity) = self.nearest_number(asked, 1, change)? {
-                attempt("quantity", Some(quantity.into()), |plan| change(&mut plan.filters, quantity))?;
+                attempt("quantity", Some(quantity.into()), &|plan| change(&mut plan.filters, quantity))?;
             }
         }
         let has_segments = self.source.is_none() && !(self.wishes.asks.is_empty() && self.wishes.ignored.is_empty());
