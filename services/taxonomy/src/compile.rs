@@ -250,7 +250,11 @@ fn interest(
 }
 
 fn check_parents(interests: &[Interest], source: &Source) -> Outcome<()> {
-    for (interest, layers) in interests.iter().zip(source.interests.values()).filter(|(_, layers)| !layers.is_empty()) {
+    let mut written: Vec<_> =
+        interests.iter().zip(source.interests.values()).filter(|(_, layers)| !layers.is_empty()).collect();
+    // The built-in files have no loop, so one is blamed on a table that the shop has changed.
+    written.sort_by_key(|(_, layers)| std::cmp::Reverse(layers.len()));
+    for (interest, layers) in written {
         let ancestors = std::iter::successors(interest.parent, |parent| interests[usize::from(parent.0)].parent);
         if ancestors.take(interests.len()).any(|ancestor| interests[usize::from(ancestor.0)].id == interest.id) {
             return Err(layers[layers.len() - 1]

@@ -34,7 +34,7 @@ fn chess() -> Value {
 fn the_golden_prompts_calls_work_on_the_sample_shop() {
     let golden: GoldenPrompts = toml::from_str(include_str!("../../../mcp/app/golden-prompts.toml")).unwrap();
     assert!(golden.prompt.len() >= 40);
-    let shop = Shop::new(&format!("{SAMPLE_CONFIG}\n[orders]"));
+    let shop = Shop::new(SAMPLE_CONFIG);
     shop.publish(SAMPLE_CATALOG);
     let server = shop.serve();
     let (mcp, mut faults) = (server.mcp(), Vec::new());

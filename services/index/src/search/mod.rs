@@ -5,6 +5,7 @@ mod matcher;
 mod near;
 mod scan;
 mod score;
+mod sieve;
 mod term;
 mod top;
 

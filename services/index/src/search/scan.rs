@@ -7,6 +7,7 @@ use giftgenius_catalog::PriceKey;
 
 use super::cursor::{Cursor, Scratch};
 use super::score::{Stretch, UNSETTLED};
+use super::sieve::Weights;
 use super::top::Top;
 use super::{Found, Matcher, Query};
 use crate::segment::{IndexSegment, Records, Row, WINDOW, offset};
@@ -84,6 +85,7 @@ pub(super) struct Scanner<'a> {
     /// The window's matches, ask after ask, and where each ask's end.
     matches: Vec<Row>,
     ends: Vec<usize>,
+    kept: Vec<Row>,
     /// With several asks: each document's strengths added up.
     totals: Box<[u16; WINDOW]>,
     blocked: Bits,
@@ -100,6 +102,7 @@ impl<'a> Scanner<'a> {
             fits_for: None,
             matches: Vec::with_capacity(WINDOW),
             ends: Vec::new(),
+            kept: Vec::new(),
             totals: Box::new([0; WINDOW]),
             blocked: [0; WINDOW / 64],
             scratch: Scratch::new(),
@@ -154,17 +157,17 @@ impl<'a> Scanner<'a> {
         if self.blocked.iter().any(|bits| *bits != 0) {
             self.drop_blocked();
         }
-        let occasion = query.occasion.map_or(0, |(occasion, _)| usize::from(occasion.number()));
-        let occasion_fits =
-            &index_segment.columns.occasions[occasion * index_segment.columns.rows.len().next_multiple_of(WINDOW)..];
+        let occasion = query.occasion.and_then(|(occasion, without_fit)| {
+            let first = usize::from(occasion.number()) * index_segment.columns.rows.len().next_multiple_of(WINDOW);
+            Some((without_fit, index_segment.columns.occasions[first + window_start as usize..].first_chunk()?))
+        });
         let stretch = Stretch {
             query,
             layer: task.number,
             index_segment,
             window_start,
             first_in_budget: if needs_supply || query.spans_prices { u32::MAX } else { task.range.start },
-            band,
-            occasion_fits: occasion_fits[window_start as usize..].first_chunk().unwrap_or(&[0; WINDOW]),
+            weights: Weights { occasion, band },
         };
         let mut totals = (self.ends.len() > 1).then_some(&mut *self.totals);
         if let Some(totals) = &mut totals {
@@ -174,7 +177,7 @@ impl<'a> Scanner<'a> {
         let mut start = 0;
         for (top, end) in self.tops.iter_mut().zip(&self.ends) {
             let rows = &self.matches[std::mem::replace(&mut start, *end)..*end];
-            self.found.total += stretch.score(rows, &mut self.fits, totals.as_deref_mut(), top);
+            self.found.total += stretch.score(rows, &mut self.fits, totals.as_deref_mut(), top, &mut self.kept);
         }
         if query.spans_prices {
             for row in self.matches.iter().filter(|row| stretch.fit(**row, &mut self.fits) > 0.0) {

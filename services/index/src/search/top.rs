@@ -1,6 +1,7 @@
 //! The best hits for one ask, kept so that copies and things of one kind cannot crowd the others out.
 
 use super::Hit;
+use crate::segment::Row;
 
 /// The best hits that differ in a key, best first.
 struct Distinct {
@@ -40,6 +41,9 @@ pub(super) struct Top {
     /// Spares most hits a look through `ideas`, whose floor stays low while few ideas have been seen.
     best_of_idea: Vec<f32>,
     bars: Vec<f32>,
+    /// Rows of this stretch that filled the lists for their idea and score. Later documents cost no less, so they
+    /// lose every tie with these.
+    last_of_their_score: Vec<(Row, f32)>,
 }
 
 impl Top {
@@ -51,6 +55,7 @@ impl Top {
             products: Distinct::new(|hit| hit.id_hash, keep),
             best_of_idea: vec![0.0; idea_count],
             bars: vec![0.0; idea_count],
+            last_of_their_score: Vec::new(),
         }
     }
 
@@ -65,20 +70,28 @@ impl Top {
         self.bars.fill(self.ideas.floor.min(self.originals.floor).max(f32::MIN_POSITIVE));
     }
 
-    /// Takes a layer's documents in order. `hit` is called only for one that may be kept.
-    pub(super) fn consider(&mut self, score: f32, idea: u16, hit: impl FnOnce() -> Hit) {
-        let idea = usize::from(idea);
+    /// Takes a layer's stretches in order, and a stretch's rows in any. `hit` is called only if it may be kept.
+    pub(super) fn consider(&mut self, score: f32, row: Row, hit: impl FnOnce() -> Hit) {
+        let idea = usize::from(row.idea());
         let needed = self.originals.floor.min(self.ideas.floor.max(self.best_of_idea[idea]));
-        let mut bar = needed;
-        if score >= needed {
+        self.bars[idea] = self.bars[idea].max(needed);
+        let beats = |(other, its_score): &(Row, f32)| {
+            other.idea() == row.idea() && *its_score >= score && other.offset() < row.offset()
+        };
+        if score >= needed && !self.last_of_their_score.iter().rev().take(8).any(beats) {
             let hit = hit();
             self.offer(&hit);
-            // Later documents cost no less, so they lose every tie with this one.
             if self.originals.hits.get(self.keep - 1).is_some_and(|last| last.rank(&hit).is_le()) {
-                bar = score.next_up();
+                self.last_of_their_score.push((row, score));
             }
         }
-        self.bars[idea] = self.bars[idea].max(bar);
+    }
+
+    pub(super) fn end_stretch(&mut self) {
+        for (row, score) in self.last_of_their_score.drain(..) {
+            let bar = &mut self.bars[usize::from(row.idea())];
+            *bar = bar.max(score.next_up());
+        }
     }
 
     pub(super) fn offer(&mut self, hit: &Hit) {

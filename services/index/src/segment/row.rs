@@ -16,11 +16,11 @@ pub(crate) fn offset(document: u32) -> usize {
 pub(crate) struct Row(u64);
 
 impl Row {
-    const PRIOR_STEPS: f32 = 512.0;
+    pub(crate) const PRIOR_STEP: f32 = 1.0 / 512.0;
     pub(crate) const MAX_FACTS: usize = 1 << 18;
 
     pub(crate) fn new(document: u32, prior: f32, idea: u16, facts: u32, has_cheaper: bool) -> Self {
-        let prior = ((prior * Self::PRIOR_STEPS).round() as u64).clamp(1, 1_023);
+        let prior = ((prior / Self::PRIOR_STEP).round() as u64).clamp(1, 1_023);
         let class = u64::from(facts) << 1 | u64::from(has_cheaper);
         let whole = u64::from(crate::Matcher::FULL);
         Self(class << 45 | u64::from(idea) << 30 | prior << 20 | (offset(document) as u64) << 8 | whole)
@@ -43,7 +43,7 @@ impl Row {
 
     #[inline(always)]
     pub(crate) fn prior(self) -> f32 {
-        f32::from((self.0 >> 20) as u16 & 1_023) * (1.0 / Self::PRIOR_STEPS)
+        f32::from((self.0 >> 20) as u16 & 1_023) * Self::PRIOR_STEP
     }
 
     #[inline(always)]

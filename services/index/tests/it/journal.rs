@@ -72,7 +72,7 @@ fn an_update_that_cannot_be_written_fails_and_never_shows() {
     fs::rename(shop.path("journal"), shop.path("aside")).unwrap();
     fs::create_dir(shop.path("journal")).unwrap();
     assert!(matches!(index.submit(vec![delete(3, "mug")]), Err(IndexError::Io { .. })));
-    index.show_updates().unwrap();
+    assert!(index.show_updates().is_err(), "the journal cannot be read either");
     assert!(index.snapshot().locate("mug").is_some());
 
     fs::remove_dir(shop.path("journal")).unwrap();
