@@ -16,4 +16,4 @@ pub use model::{
 };
 pub use request::{Profile, Purpose, Wish, Words};
 pub use source::{ShopTaxonomy, TaxonomyError};
-pub use tag::{Affinity, AgeSource, Audience, Clue, Field, Tagged, Tagger, Tags, is_written_in, knob, text_for_model};
+pub use tag::{Affinity, AgeSource, Audience, Clue, Field, Tagged, Tagger, Tags, is_written_in, text_for_model};

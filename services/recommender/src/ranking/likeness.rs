@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use giftgenius_catalog::PriceKey;
 use giftgenius_index::{Matcher, Near};
-use giftgenius_taxonomy::{Affinity, AgeSource, InterestId, Tagged, Tags, Taxonomy, Trait, knob};
+use giftgenius_taxonomy::{Affinity, AgeSource, InterestId, Tagged, Tags, Taxonomy, Trait};
 
 use super::rules::Age;
 
@@ -31,7 +31,7 @@ pub(crate) fn interests(tags: &Tags, taxonomy: &Taxonomy) -> Vec<(InterestId, f3
 
 pub(crate) fn matcher(source: &Tagged, weighted: &[(InterestId, f32)], taxonomy: &Taxonomy) -> Matcher {
     let by_tags = by_tags(source, weighted, taxonomy);
-    if source.vector.is_empty() || knob("SIM", MEANING_SHARE) == 0.0 {
+    if source.vector.is_empty() {
         return by_tags;
     }
     let near = Matcher::Near(Arc::new(Near::new(source.vector.clone(), CLOSE_COSINES)));

@@ -8,7 +8,7 @@ use giftgenius_taxonomy::{InterestId, OccasionId, Tags};
 
 use super::likeness;
 use super::rules::{Age, Rules};
-use super::wishes::{Ask, WishReader, Wishes};
+use super::wishes::{Ask, Wanted, WishReader, Wishes};
 use crate::request::refuse;
 use crate::{Budget, Filters, RecommendRequest, Recommender, Result, SimilarRequest, unreadable};
 
@@ -69,12 +69,15 @@ impl<'a> Plan<'a> {
             return Err(refuse(field, "cannot be checked, because this shop has no shipping table; leave it out"));
         }
         let language = shop.settings.language_for(locale);
-        let mut reader = WishReader { snapshot: shop.snapshot, language, wishes: Wishes::default() };
+        let mut reader =
+            WishReader { snapshot: shop.snapshot, language, wishes: Wishes::default(), wanted: Wanted::default() };
         fn given(values: &[String]) -> impl Iterator<Item = &str> {
             values.iter().map(|value| value.trim()).filter(|value| !value.is_empty())
         }
         given(segments).try_for_each(|value| reader.seek(value))?;
+        reader.wishes.by_segments = std::mem::take(&mut reader.wanted);
         given(&filters.require).try_for_each(|value| reader.require(value))?;
+        reader.wishes.by_require = std::mem::take(&mut reader.wanted);
         given(&filters.avoid).try_for_each(|value| reader.avoid(value))?;
         let mut wishes = reader.wishes;
         let (require, avoid) = (std::mem::take(&mut wishes.required), std::mem::take(&mut wishes.avoided));
@@ -106,7 +109,7 @@ impl<'a> Plan<'a> {
         let interests = likeness::interests(&entry.tags, snapshot.taxonomy());
         let likeness = likeness::matcher(&snapshot.tagged(at).map_err(unreadable)?, &interests, snapshot.taxonomy());
         plan.wishes.asks.push((Ask::LikeSource, likeness));
-        plan.wishes.restricted.add_source(&entry.tags.audience);
+        plan.wishes.by_segments.restricted.add_source(&entry.tags.audience);
         let offers = entry.gift.variants.iter().map(|variant| {
             let price = variant.offer(snapshot.priced_at()).price;
             (!variant.has_stock(1), snapshot.rates().key(price).unwrap_or(PriceKey::MAX), price)
@@ -155,15 +158,20 @@ impl<'a> Plan<'a> {
     pub(crate) fn rules(&self) -> Rules<'a> {
         let (taxonomy, recipient) = (self.shop.snapshot.taxonomy(), self.filters.recipient);
         let given = recipient.age.map(|years| AgeRange::years(years, years)).or(self.wishes.ages).map(Age::Given);
-        let is_new_parent =
-            self.wishes.interests.iter().any(|id| NEW_PARENT_INTERESTS.contains(&taxonomy.interest(*id).id.as_str()));
+        let is_new_parent = self
+            .wishes
+            .by_segments
+            .interests
+            .iter()
+            .chain(&self.wishes.by_require.interests)
+            .any(|id| NEW_PARENT_INTERESTS.contains(&taxonomy.interest(*id).id.as_str()));
         Rules {
             settings: self.shop.settings,
             age: given.or(self.source.as_ref().map(|source| likeness::age(&source.entry.tags))).unwrap_or(Age::Unknown),
             gender: recipient.gender,
             relationship: recipient.relationship,
             welcomes_baby: is_new_parent || self.occasion.is_some_and(|id| taxonomy.occasion(id).id == BABY_OCCASION),
-            asked: self.wishes.restricted.clone(),
+            asked: self.wishes.by_segments.restricted.union(&self.wishes.by_require.restricted),
             delivery: self.filters.delivery,
             can_ship: self.lead_days().is_ok(),
         }

@@ -44,7 +44,7 @@ impl Plan<'_> {
         let removals: [(&'static str, bool, Removal); 7] = [
             ("cheaper", self.cheaper, |plan| plan.cheaper = false),
             ("exclude_ids", !self.excluded.is_empty(), |plan| plan.excluded.clear()),
-            ("require", !self.wishes.require.is_empty(), |plan| plan.wishes.require.clear()),
+            ("require", !self.wishes.require.is_empty(), |plan| plan.wishes.drop_require()),
             ("delivery", self.filters.delivery != Delivery::Any, |plan| plan.filters.delivery = Delivery::Any),
             ("avoid", !self.wishes.avoid.is_empty(), |plan| plan.wishes.avoid.clear()),
             ("country", self.filters.country.is_some(), |plan| plan.filters.country = None),

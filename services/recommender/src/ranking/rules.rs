@@ -66,6 +66,11 @@ impl Asked {
         self.some = self.some.union(source.traits.among(Traits::RESTRICTED));
     }
 
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let kinds = [self.kinds.as_slice(), &other.kinds].concat();
+        Self { kinds, some: self.some.union(other.some), all: self.all.union(other.all) }
+    }
+
     fn covers(&self, audience: &Audience, traits: Traits) -> bool {
         traits.minus(self.all).is_empty()
             || audience.restricted_kind.map_or(traits.minus(self.some).is_empty(), |kind| self.kinds.contains(&kind))

@@ -39,8 +39,15 @@ pub(crate) struct Wishes {
     pub(crate) ignored: Vec<String>,
     pub(crate) life_stages: Vec<String>,
     pub(crate) ages: Option<AgeRange>,
+    /// Kept apart, so that a relaxation can drop either.
+    pub(crate) by_segments: Wanted,
+    pub(crate) by_require: Wanted,
+}
+
+/// What a field of the request names, as far as the rules care.
+#[derive(Clone, Default)]
+pub(crate) struct Wanted {
     pub(crate) restricted: Asked,
-    /// The interests in `segments` and `require`.
     pub(crate) interests: Vec<InterestId>,
 }
 
@@ -49,10 +56,12 @@ impl Wishes {
     pub(crate) fn drop_segments(&mut self) {
         self.asks.clear();
         self.ignored.clear();
-        if self.require.is_empty() {
-            self.interests.clear();
-            self.restricted = Asked::default();
-        }
+        self.by_segments = Wanted::default();
+    }
+
+    pub(crate) fn drop_require(&mut self) {
+        self.require.clear();
+        self.by_require = Wanted::default();
     }
 }
 
@@ -72,16 +81,18 @@ pub(crate) struct WishReader<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) language: Language,
     pub(crate) wishes: Wishes,
+    /// By the field being read.
+    pub(crate) wanted: Wanted,
 }
 
 impl WishReader<'_> {
     fn want_interest(&mut self, id: InterestId) {
-        self.wishes.interests.push(id);
-        self.wishes.restricted.add_interest(id, self.snapshot.taxonomy());
+        self.wanted.interests.push(id);
+        self.wanted.restricted.add_interest(id, self.snapshot.taxonomy());
     }
 
     fn want_kind(&mut self, kind: Option<KindId>) {
-        kind.into_iter().for_each(|kind| self.wishes.restricted.add_kind(kind, self.snapshot.taxonomy()));
+        kind.into_iter().for_each(|kind| self.wanted.restricted.add_kind(kind, self.snapshot.taxonomy()));
     }
 
     /// With several stages, the youngest sets the rules.

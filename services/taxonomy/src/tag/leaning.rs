@@ -7,13 +7,6 @@ use crate::InterestId;
 use crate::text::Tokens;
 use crate::text::language::main_language;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<std::collections::HashMap<String, f32>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    ALL.get(name).copied().unwrap_or(default)
-}
-
 /// The model reads no further than this anyway.
 const SHOWN_CHARS: usize = 400;
 /// Below this cosine a match loses up to `DOUBT` of its strength.
@@ -46,9 +39,9 @@ pub fn text_for_model(gift: &Gift, languages: &[Language]) -> Option<String> {
 pub(super) fn weigh(own: &mut Vec<(InterestId, f32)>, leanings: &[f32], is_vetoed: impl Fn(InterestId) -> bool) {
     for (id, total) in own.iter_mut().filter(|(_, total)| *total >= MATCH) {
         let doubt = 1.0 - (leanings[usize::from(id.0)] / UNDOUBTED_FROM).clamp(0.0, 1.0);
-        *total = (*total * (1.0 - knob("DOUBT", DOUBT) * doubt)).max(MATCH);
+        *total = (*total * (1.0 - DOUBT * doubt)).max(MATCH);
     }
-    let least = knob("SPREAD", FAVOURED_FROM).max(leanings.iter().copied().fold(0.0, f32::max) * SHARE_OF_FAVOURITE);
+    let least = FAVOURED_FROM.max(leanings.iter().copied().fold(0.0, f32::max) * SHARE_OF_FAVOURITE);
     for (id, _) in (0..).map(InterestId).zip(leanings).filter(|(id, leaning)| **leaning >= least && !is_vetoed(*id)) {
         match own.iter_mut().find(|(held, _)| *held == id) {
             Some((_, total)) => *total = total.max(MATCH),

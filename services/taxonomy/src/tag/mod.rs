@@ -15,7 +15,7 @@ use giftgenius_catalog::{AgeRange, Gender, Gift};
 use serde::{Deserialize, Serialize};
 
 use self::evidence::Ledger;
-pub use self::leaning::{is_written_in, knob, text_for_model};
+pub use self::leaning::{is_written_in, text_for_model};
 pub use self::passage::Field;
 use self::passage::{Passage, WordCache};
 pub(crate) use self::variety::UNNAMED_IDEAS;
