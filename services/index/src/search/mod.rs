@@ -25,8 +25,6 @@ use self::scan::{Scanner, Task};
 use crate::error::{At, Result};
 use crate::{Facts, ProductRef, Snapshot};
 
-/// Waking another thread pays from about this many scored documents.
-const SHARED_FROM: u64 = 250_000;
 /// What the other asks that a product matches add to its relevance, at most.
 const OTHER_ASKS: f32 = 0.15;
 
@@ -54,6 +52,8 @@ pub struct Query<'a> {
     pub keep: usize,
     /// Finds [`Found::price_span`] over all variants, instead of counting each product once.
     pub spans_prices: bool,
+    /// From how many scored documents other threads help. Waking one costs more than a small search.
+    pub shared_from: u64,
 }
 
 impl Default for Query<'_> {
@@ -72,6 +72,7 @@ impl Default for Query<'_> {
             fit: &|_| 1.0,
             keep: 0,
             spans_prices: false,
+            shared_from: 250_000,
         }
     }
 }
@@ -132,7 +133,7 @@ impl Snapshot {
         let tasks = (0..).zip(&self.layers).filter_map(|(number, layer)| Task::new(query, number, layer).transpose());
         let tasks: Vec<Task> = tasks.collect::<std::io::Result<_>>().at("the index".as_ref())?;
         let is_alone = SEARCHES.fetch_add(1, atomic::Ordering::Relaxed) == 0;
-        let is_large = tasks.iter().map(Task::work).sum::<u64>() >= SHARED_FROM;
+        let is_large = tasks.iter().map(Task::work).sum::<u64>() >= query.shared_from;
         let threads = if is_alone && is_large { rayon::current_num_threads().min(tasks.len()) } else { 1 };
         let (mut scanner, helpers) = self.run(query, tasks, threads);
         SEARCHES.fetch_sub(1, atomic::Ordering::Relaxed);

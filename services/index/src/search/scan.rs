@@ -146,11 +146,13 @@ impl<'a> Scanner<'a> {
             ask.iter_mut().for_each(|cursor| cursor.gather(&range, &mut self.matches, &mut self.scratch));
             self.ends.push(self.matches.len());
         }
-        if task.asks.is_empty() {
-            self.matches.extend_from_slice(&index_segment.columns.rows[range.start as usize..range.end as usize]);
-            self.ends.push(self.matches.len());
-        }
         let needs_supply = query.quantity > 1 || query.max_lead_days.is_some();
+        let every_row = &index_segment.columns.rows[range.start as usize..range.end as usize];
+        let takes_all = task.asks.is_empty() && !needs_supply && self.blocked.iter().all(|bits| *bits == 0);
+        if task.asks.is_empty() {
+            self.matches.extend_from_slice(if takes_all { &[] } else { every_row });
+            self.ends.push(every_row.len());
+        }
         if needs_supply {
             self.block_unsupplied(index_segment, window_start, task.range.start);
         }
@@ -174,13 +176,13 @@ impl<'a> Scanner<'a> {
             totals.fill(0);
             self.matches.iter().for_each(|one| totals[one.offset()] += u16::from(one.strength()));
         }
-        let mut start = 0;
+        let (matches, mut start) = (if takes_all { every_row } else { &self.matches }, 0);
         for (top, end) in self.tops.iter_mut().zip(&self.ends) {
-            let rows = &self.matches[std::mem::replace(&mut start, *end)..*end];
+            let rows = &matches[std::mem::replace(&mut start, *end)..*end];
             self.found.total += stretch.score(rows, &mut self.fits, totals.as_deref_mut(), top, &mut self.kept);
         }
         if query.spans_prices {
-            for row in self.matches.iter().filter(|row| stretch.fit(**row, &mut self.fits) > 0.0) {
+            for row in matches.iter().filter(|row| stretch.fit(**row, &mut self.fits) > 0.0) {
                 self.found.widen(PriceKey(index_segment.columns.prices[window_start as usize + row.offset()]));
             }
         }

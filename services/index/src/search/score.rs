@@ -6,6 +6,7 @@ use super::sieve::{Sieve, Weights};
 use super::top::Top;
 use super::{Hit, Query};
 use crate::segment::{IndexSegment, Row, WINDOW};
+use crate::simd::prefetch;
 use crate::snapshot::ProductRef;
 
 /// A class's fit while it is not known, or where each of its documents must be looked at.
@@ -42,7 +43,16 @@ impl Stretch<'_> {
         for rows in rows.chunks(SIFTED_AT_ONCE) {
             kept.clear();
             count +=
-                Sieve { weights: self.weights, fits, bars: top.bars(), totals: totals.as_deref() }.sift(rows, kept);
+                Sieve { weights: self.weights, fits, bars: top.bars(), floor: top.floor(), totals: totals.as_deref() }
+                    .sift(rows, kept);
+            // Few kept rows are likely to enter the top, and their waits for memory can overlap.
+            if kept.len() <= SIFTED_AT_ONCE / 16 {
+                let columns = &self.index_segment.columns;
+                for document in kept.iter().map(|row| self.window_start as usize + row.offset()) {
+                    prefetch(&columns.details[document..=document]);
+                    prefetch(&columns.prices[document..=document]);
+                }
+            }
             for &row in &*kept {
                 let known = fits[row.class()];
                 let (fit, mut others, mut is_new) = (if known.is_nan() { self.fit(row, fits) } else { known }, 0, true);

@@ -65,9 +65,14 @@ impl Top {
         &self.bars
     }
 
+    /// No lower score can enter. It is above 0, which is the score of what the rules exclude.
+    pub(super) fn floor(&self) -> f32 {
+        self.ideas.floor.min(self.originals.floor).max(f32::MIN_POSITIVE)
+    }
+
     pub(super) fn begin_layer(&mut self) {
-        // Above 0, which is the score of what the rules exclude.
-        self.bars.fill(self.ideas.floor.min(self.originals.floor).max(f32::MIN_POSITIVE));
+        let floor = self.floor();
+        self.bars.fill(floor);
     }
 
     /// Takes a layer's stretches in order, and a stretch's rows in any. `hit` is called only if it may be kept.

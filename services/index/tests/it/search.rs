@@ -40,6 +40,7 @@ struct Case {
     /// A place in [`FITS`].
     fit: usize,
     keep: usize,
+    is_shared: bool,
 }
 
 /// The tags and words of some products, each as often as it occurs, and two that no product has.
@@ -98,7 +99,7 @@ fn cases(catalog: &Catalog) -> BoxedStrategy<Case> {
         bands.sort_by_key(|(highest, _)| *highest);
         let (require, avoid, excluded) =
             (require.unwrap_or_default(), avoid.unwrap_or_default(), excluded.unwrap_or(0));
-        Case { asks, require, avoid, excluded, prices, bands, supply, occasion, fit, keep }
+        Case { asks, require, avoid, excluded, prices, bands, supply, occasion, fit, keep, is_shared: keep % 2 == 0 }
     });
     cases.boxed()
 }
@@ -118,6 +119,7 @@ fn check(catalog: &Catalog, case: &Case) -> Result<u64, TestCaseError> {
         occasion: case.occasion,
         fit: &fit,
         keep: case.keep,
+        shared_from: if case.is_shared { 0 } else { u64::MAX },
         ..Query::default()
     };
     let best = snapshot.search(&query).unwrap().lists.concat();
@@ -176,7 +178,7 @@ fn a_large_catalog_with_live_updates_is_searched_exactly() {
 }
 
 #[test]
-fn searches_large_enough_to_share_between_threads_are_exact() {
+fn broad_searches_shared_between_threads_are_exact() {
     let catalog = &LARGE.updated;
     let word = |stem: &str| Matcher::Word(stem.into(), 0);
     let interest = |id: &str| Matcher::Interest(catalog.snapshot.taxonomy().interest_by_id(id).unwrap());
@@ -184,7 +186,7 @@ fn searches_large_enough_to_share_between_threads_are_exact() {
         vec![word("red"), word("blue"), word("oak"), interest("coffee"), interest("sports"), interest("games")];
     let sum = Matcher::Sum(common.iter().map(|part| part.clone().scaled(0.4)).collect());
     let asks = vec![Matcher::Any(common), sum, word("red"), interest("hot_drinks"), interest("astronomy")];
-    let plain = Case { asks, keep: 9, ..Case::default() };
+    let plain = Case { asks, keep: 9, is_shared: true, ..Case::default() };
     let weighed = Case { fit: 4, occasion: Some((occasion("wedding"), 0.55)), excluded: 5, ..plain.clone() };
     for case in [plain, weighed] {
         assert!(check(catalog, &case).unwrap() > 10_000);

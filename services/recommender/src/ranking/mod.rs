@@ -112,7 +112,7 @@ impl Plan<'_> {
             occasion: self.occasion_factor(),
             fit: &fit,
             keep: self.limit + SPARE_HITS,
-            spans_prices: false,
+            ..Query::default()
         };
         adjust(&mut query);
         self.shop.snapshot.search(&query).map_err(unreadable)
