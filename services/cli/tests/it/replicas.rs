@@ -1,10 +1,14 @@
 //! An index in S3, with one owner and several replicas.
 
+use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use giftgenius_proto::{ErrorCode, v1};
-use object_store::ObjectStoreExt;
+use object_store::aws::AmazonS3Builder;
+use object_store::prefix::PrefixStore;
+use object_store::{ObjectStore, ObjectStoreExt};
 
 use crate::orders::assert_a_hundred_make_one;
 use crate::support::grpc::{amount, block_on, gift, new_stock, order_of, refusal, request};
@@ -48,6 +52,12 @@ impl Fleet {
     fn on_new_machine(&self, mut command: Command) -> Command {
         command.arg("--index").arg(&self.index).env("GIFTGENIUS_STORAGE_CACHE", self.shop.path(&unique_name()));
         command
+    }
+
+    /// The objects under the index's prefix.
+    fn objects(&self) -> impl ObjectStore {
+        let bucket = AmazonS3Builder::from_env().with_url(variable("GIFTGENIUS_TEST_S3")).build().unwrap();
+        PrefixStore::new(bucket, self.index.rsplit('/').next().unwrap())
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -210,18 +220,18 @@ fn a_hundred_identical_orders_over_two_replicas_make_one() {
 #[test]
 #[ignore = "needs S3 and PostgreSQL: see .ci/services"]
 fn a_replica_keeps_its_generation_while_an_object_is_damaged() {
-    let (fleet, store) = (Fleet::indexed(""), object_store::aws::AmazonS3Builder::from_env());
-    let store = store.with_url(variable("GIFTGENIUS_TEST_S3")).build().unwrap();
-    let key = |name: &str| format!("{}/{name}", fleet.index.rsplit('/').next().unwrap()).into();
+    let fleet = Fleet::indexed("");
+    let store = fleet.objects();
     let proxy = Proxy::to(&variable("AWS_ENDPOINT"));
     let replica = fleet.replica().env("AWS_ENDPOINT", &proxy.url).serving();
     proxy.cut();
     fleet.shop.write("next.csv", uniform_catalog(8, 20));
     fleet.command("reindex next.csv").succeeds();
-    let listing = block_on(async { store.get(&key("CURRENT")).await?.bytes().await }).unwrap();
+    let listing = block_on(async { store.get(&"CURRENT".into()).await?.bytes().await }).unwrap();
     let catalog = &serde_json::from_slice::<serde_json::Value>(&listing).unwrap()["generations"]["2"]["catalog.jsonl"];
     let object = format!("files/{}", catalog["xxh3"].as_str().unwrap());
-    block_on(store.put(&key(&object), vec![b'x'; catalog["bytes"].as_u64().unwrap() as usize].into())).unwrap();
+    block_on(store.put(&object.as_str().into(), vec![b'x'; catalog["bytes"].as_u64().unwrap() as usize].into()))
+        .unwrap();
 
     proxy.lead_to(&variable("AWS_ENDPOINT"));
     eventually("the damage is named", || replica.process.log().contains(&format!("{object} is damaged")));
@@ -244,4 +254,29 @@ fn two_owners_and_a_checkpoint_lose_no_update() {
         eventually("each owner has the other's updates", || client.shop().product_count == 527);
     }
     assert_eq!(fleet.replica().serving().client().shop().product_count, 527);
+}
+
+/// `bucket-format-1/` is what the first release wrote, without its derived files, so it is never written again.
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn a_bucket_of_format_1_is_served_updated_and_rolled_back() {
+    let (fleet, fixture) = (Fleet::new(""), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/bucket-format-1"));
+    let within = |folder: &'static str| {
+        let entries = fs::read_dir(fixture.join(folder)).unwrap();
+        entries.map(move |entry| format!("{folder}/{}", entry.unwrap().file_name().display()))
+    };
+    for name in within("files").chain(within("journal")).chain(["CURRENT".to_owned()]) {
+        let bytes = fs::read(fixture.join(&name)).unwrap();
+        block_on(fleet.objects().put(&name.into(), bytes.into())).unwrap();
+    }
+
+    let (owner, replica) = (fleet.owner().serving(), fleet.replica().serving());
+    let client = replica.client();
+    let prices = || ["mug", "chess", "mat", "kite"].map(|id| client.price_of(id));
+    assert_eq!(prices(), [Some(11.0), Some(48.0), Some(60.0), Some(18.0)]);
+    assert_eq!(client.gifts_for("yoga", 100), ["mat"], "it is tagged again");
+
+    owner.client().upsert(gift("kite", "Stunt Kite", 20)).unwrap();
+    assert_eq!(fleet.command("rollback").json()["generation"], 1);
+    eventually("the replica follows both", || prices() == [Some(11.0), Some(45.0), None, Some(20.0)]);
 }
