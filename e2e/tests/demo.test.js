@@ -50,7 +50,8 @@ describe("the demo page", () => {
     await widget.getByRole("button", { name: "More like this" }).first().click();
     await widget.getByRole("heading", { name: /^More like/ }).waitFor();
 
-    await widget.getByRole("link", { name: "Buy" }).first().click();
+    await widget.getByRole("button", { name: "Buy" }).first().click();
+    await widget.getByRole("button", { name: "Continue to checkout" }).click();
     await page.getByRole("dialog").getByText("https://shop.example.com/p/").waitFor();
     await screenshot(page, "demo-link");
     await page.getByRole("button", { name: "Close" }).click();
