@@ -42,6 +42,9 @@ pub struct Words {
 }
 
 const MAX_WORDS: usize = 12;
+/// A shorter word is often a letter away from another real one, as "aching" is from "acting". It is taken for a slip
+/// only where that makes sense of the whole value.
+const SURE_SLIP_FROM: usize = 7;
 
 pub(crate) fn interest(meaning: Meaning) -> Option<InterestId> {
     if let Meaning::InterestName(id) | Meaning::InterestAsk(id) = meaning { Some(id) } else { None }
@@ -147,9 +150,14 @@ impl Taxonomy {
             stems
         });
         let stems = stems.collect();
-        if (0..sentence.len().min(MAX_WORDS)).filter(|place| sentence.mend(*place, 4, self)).count() > 0 {
+        let places = 0..sentence.len().min(MAX_WORDS);
+        let mended: Vec<usize> = places.filter(|place| sentence.mend(*place, 4, self)).collect();
+        if !mended.is_empty() {
             sentence.search(sentence.languages, self);
-            fallback = sentence.scattered(interest).0;
+            let (found, complete) = sentence.scattered(interest);
+            if complete || mended.iter().all(|place| sentence.tokens.word(*place).chars().count() >= SURE_SLIP_FROM) {
+                fallback = found;
+            }
         }
         if fallback.is_empty() && named_kind.is_none() {
             fallback.extend(sentence.whole(evident_interest));

@@ -7,3 +7,4 @@ mod products;
 mod profiles;
 mod shop_file;
 mod support;
+mod wishes;
