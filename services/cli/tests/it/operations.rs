@@ -1,6 +1,6 @@
 //! What an operator and another service's developer see of a server.
 
-use giftgenius_proto::v1;
+use giftgenius_proto::{ErrorCode, v1};
 use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
@@ -11,7 +11,7 @@ use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
 use tonic_reflection::pb::v1::server_reflection_response::MessageResponse;
 use tonic_types::StatusExt;
 
-use crate::support::grpc::{block_on, new_stock, order_of, request};
+use crate::support::grpc::{block_on, new_stock, order_of, refusal, request};
 use crate::support::{Client, Run, Shop, assert_mentions};
 
 const SERVICES: [&str; 3] =
@@ -137,4 +137,27 @@ fn coverage_shows_what_shoppers_asked_for_in_vain() {
         { "segment": "chess", "budgetUpTo": 10, "requests": 1 },
     ]);
     assert_eq!(shop.command("coverage").json()["unmet"], expected);
+}
+
+#[test]
+fn a_backlog_of_searches_is_refused_with_a_retryable_error_and_the_server_recovers() {
+    let shop = Shop::indexed("[server]\nmax_in_flight = 100");
+    let server = shop.serve();
+    let client = server.client();
+    client.shop();
+    let outcomes = block_on(async {
+        let mut calls = tokio::task::JoinSet::new();
+        for mut recommender in std::iter::repeat_n(client.0.recommender(), 1_000) {
+            let misspelt = ["cofee grindr", "wodden chesss", "yogga matt", "gutiar lesons", "socer glovs"];
+            calls.spawn(async move { recommender.recommend_gifts(request(&misspelt, 100)).await });
+        }
+        calls.join_all().await
+    });
+    let (answered, refused): (Vec<_>, Vec<_>) = outcomes.into_iter().partition(Result::is_ok);
+    assert!(answered.len() >= 100 && !refused.is_empty(), "{} were answered", answered.len());
+    for outcome in refused {
+        assert!(outcome.as_ref().unwrap_err().get_details_retry_info().is_some());
+        assert_eq!(refusal(outcome).code, ErrorCode::ServiceUnavailable);
+    }
+    assert_eq!(client.gifts_for("chess", 100), ["chess"]);
 }

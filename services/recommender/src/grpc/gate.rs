@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use giftgenius_proto::{ErrorCode, Failure, REQUEST_ID_KEY};
 use http::{HeaderValue, Request, Response};
+use tokio::sync::Semaphore;
 use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
@@ -37,6 +38,8 @@ const METHODS: [(&str, Scope); 15] = [
 pub(super) struct Load {
     in_flight: AtomicUsize,
     most: usize,
+    /// One for each core.
+    turns: Semaphore,
     /// Starts at random, so that the ids of several servers differ.
     next_request_id: AtomicU64,
 }
@@ -44,7 +47,16 @@ pub(super) struct Load {
 impl Load {
     pub(super) fn new(most: usize) -> Self {
         let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
-        Self { in_flight: AtomicUsize::new(0), most, next_request_id: AtomicU64::new(random) }
+        let turns = Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from));
+        Self { in_flight: AtomicUsize::new(0), most, turns, next_request_id: AtomicU64::new(random) }
+    }
+
+    /// Runs work that holds its thread. Calls wait here, and the sockets are read before each, so that a backlog is
+    /// counted and refused instead of growing unseen in the runtime's queues.
+    pub(super) async fn in_turn<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _turn = self.turns.acquire().await;
+        tokio::task::yield_now().await;
+        work()
     }
 
     pub(super) fn in_flight(&self) -> usize {

@@ -1,5 +1,5 @@
-//! `RecommenderService`. A search takes well under a millisecond, less than handing it to another thread would
-//! save, so it runs where the call arrives.
+//! `RecommenderService`. A search is so short that handing it to another thread would cost more than it saves, so it
+//! runs where the call arrives.
 
 use giftgenius_catalog::Money;
 use giftgenius_proto::v1::recommender_service_server::RecommenderService;
@@ -14,12 +14,13 @@ const MAX_DESCRIPTION_CHARS: usize = 4_000;
 const MAX_BATCH: usize = 100;
 
 impl Service {
-    fn answer<In, Out>(
+    async fn answer<In, Out>(
         &self,
         request: Request<In>,
         work: impl FnOnce(In, Recommender) -> Result<Out>,
     ) -> Result<Response<Out>, Status> {
-        Ok(Response::new(self.with_recommender(|shop| work(request.into_inner(), shop))?))
+        let answer = self.load.in_turn(|| self.with_recommender(|shop| work(request.into_inner(), shop)));
+        Ok(Response::new(answer.await?))
     }
 
     fn list(&self, answer: Answer, budget: Option<Budget>, shop: Recommender) -> (Vec<v1::Item>, v1::ListMeta) {
@@ -47,6 +48,7 @@ impl RecommenderService for Service {
             let (items, meta) = self.list(answer, request.budget, shop);
             Ok(v1::RecommendGiftsResponse { items, meta: Some(meta) })
         })
+        .await
     }
 
     async fn similar_gifts(
@@ -58,6 +60,7 @@ impl RecommenderService for Service {
             let (items, meta) = self.list(shop.similar(&request)?, request.budget, shop);
             Ok(v1::SimilarGiftsResponse { items, meta: Some(meta) })
         })
+        .await
     }
 
     async fn profile_to_segments(
@@ -77,12 +80,14 @@ impl RecommenderService for Service {
                 question: reading.question.unwrap_or_default(),
             })
         })
+        .await
     }
 
     async fn get_gift(&self, request: Request<v1::GetGiftRequest>) -> Result<Response<v1::GetGiftResponse>, Status> {
         self.answer(request, |wire, shop| {
             Ok(v1::GetGiftResponse { gift: Some(reply::gift(shop.find(&wire.gift_id)?.1, &wire.locale, shop)) })
         })
+        .await
     }
 
     async fn batch_get_gifts(
@@ -101,6 +106,7 @@ impl RecommenderService for Service {
             }
             Ok(response)
         })
+        .await
     }
 
     async fn list_segments(
@@ -122,6 +128,7 @@ impl RecommenderService for Service {
             let life_stages = taxonomy.stages().iter().map(|stage| stage.id.clone()).collect();
             Ok(v1::ListSegmentsResponse { segments: segments.collect(), occasions: occasions.collect(), life_stages })
         })
+        .await
     }
 
     async fn estimate_delivery(
@@ -135,6 +142,7 @@ impl RecommenderService for Service {
             let (min_days, max_days) = (estimate.min_days as i32, estimate.max_days as i32);
             Ok(v1::EstimateDeliveryResponse { min_days, max_days, cost: Some(reply::money(estimate.cost)) })
         })
+        .await
     }
 
     async fn get_shop(&self, request: Request<v1::GetShopRequest>) -> Result<Response<v1::GetShopResponse>, Status> {
@@ -157,5 +165,6 @@ impl RecommenderService for Service {
                 catalog_time: Some(reply::timestamp(snapshot.manifest().recipe.as_of)),
             })
         })
+        .await
     }
 }
