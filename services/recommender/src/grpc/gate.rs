@@ -55,7 +55,10 @@ impl Load {
     /// counted and refused instead of growing unseen in the runtime's queues.
     pub(super) async fn in_turn<T>(&self, work: impl FnOnce() -> T) -> T {
         let _turn = self.turns.acquire().await;
-        tokio::task::yield_now().await;
+        // While a turn is free so is a thread, which reads them.
+        if self.turns.available_permits() == 0 {
+            tokio::task::yield_now().await;
+        }
         work()
     }
 
