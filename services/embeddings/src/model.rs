@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rten::{RunOptions, ThreadPool, Value};
+use rten::{ModelOptions, RunOptions, ThreadPool, Value};
 use sha2::{Digest, Sha256};
 use tokenizers::{Tokenizer, TruncationParams};
 
@@ -43,7 +43,9 @@ impl Model {
         let read = |path: &PathBuf| fs::read(path).map_err(io_error(path));
         let (weights, vocabulary) = (read(&files[0])?, read(&files[1])?);
         let checksum = format!("{:x}", Sha256::new().chain_update(&weights).chain_update(&vocabulary).finalize());
-        let network = rten::Model::load(weights).map_err(|cause| unusable(&files[0], cause))?;
+        // Otherwise the weights are rearranged for every text, which takes longer than multiplying by them.
+        let network = ModelOptions::with_all_ops().prepack_weights(true).load(weights);
+        let network = network.map_err(|cause| unusable(&files[0], cause))?;
         let mut tokenizer = Tokenizer::from_bytes(vocabulary).map_err(|cause| unusable(&files[1], cause))?;
         let truncation = TruncationParams { max_length: MAX_TOKENS, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(|cause| unusable(&files[1], cause))?;

@@ -16,6 +16,19 @@ pub(crate) fn signs(vector: &[i8]) -> impl Iterator<Item = u64> {
     vector.chunks(64).map(|parts| parts.iter().fold(0, |bits, part| bits << 1 | u64::from(*part > 0)))
 }
 
+#[inline(always)]
+pub(crate) fn differing_signs(one: &[u64], other: &[u64]) -> u32 {
+    #[inline(always)]
+    fn count(one: &[u64], other: &[u64]) -> u32 {
+        one.iter().zip(other).map(|(one, other)| (one ^ other).count_ones()).sum()
+    }
+    // At the usual 384 dimensions, a loop of known length is unrolled.
+    match (<&[u64; 6]>::try_from(one), <&[u64; 6]>::try_from(other)) {
+        (Ok(one), Ok(other)) => count(one, other),
+        _ => count(one, other),
+    }
+}
+
 /// A vector's record: the hash of its text, then its components.
 pub(crate) fn record(key: u64, vector: &[i8]) -> Vec<u8> {
     [&key.to_le_bytes(), bytemuck::cast_slice(vector)].concat()

@@ -1,9 +1,10 @@
 //! Matches products by meaning. Their vectors' signs rule most of them out before any vector is read.
 
+use std::f32::consts::PI;
 use std::ops::Range;
 
 use super::Matcher;
-use crate::meaning::vector::{cosine, signs};
+use crate::meaning::vector::{cosine, differing_signs, signs};
 use crate::segment::{IndexSegment, Row};
 use crate::simd::widest;
 
@@ -17,29 +18,44 @@ pub struct Near {
     signs: Vec<u64>,
     most_differing: u32,
     cosines: Range<f32>,
+    /// Where the signs alone decide: the strength for each number that differ. Otherwise empty.
+    estimates: Vec<u8>,
 }
 
 impl Near {
     /// A match begins at the start of `cosines`, and is full from their end.
     pub fn new(vector: Vec<i8>, cosines: Range<f32>) -> Self {
-        let most_differing = (vector.len() as f32 * (cosines.start.acos() / std::f32::consts::PI + SIGN_SLACK)) as u32;
-        Self { signs: signs(&vector).collect(), vector, most_differing, cosines }
+        let most_differing = (vector.len() as f32 * (cosines.start.acos() / PI + SIGN_SLACK)) as u32;
+        Self { signs: signs(&vector).collect(), vector, most_differing, cosines, estimates: Vec::new() }
+    }
+
+    /// Takes cosines from the signs alone, to about 0.07. Where many products are close, that is far quicker.
+    pub fn roughly(self) -> Self {
+        let estimate = |differing: u32| self.closeness((differing as f32 / self.vector.len() as f32 * PI).cos());
+        Self { estimates: (0..=self.most_differing).map(estimate).collect(), ..self }
     }
 
     #[inline(always)]
-    fn is_likely(&self, signs: &[u64]) -> bool {
-        let differing = self.signs.iter().zip(signs).map(|(own, other)| (own ^ other).count_ones());
-        differing.sum::<u32>() <= self.most_differing
-    }
-
-    #[inline(always)]
-    fn closeness(&self, vector: &[i8]) -> u8 {
-        let share = (cosine(&self.vector, vector) - self.cosines.start) / (self.cosines.end - self.cosines.start);
+    fn closeness(&self, cosine: f32) -> u8 {
+        let share = (cosine - self.cosines.start) / (self.cosines.end - self.cosines.start);
         (share.clamp(0.0, 1.0) * f32::from(Matcher::FULL)) as u8
     }
 
+    #[inline(always)]
+    fn judge<'a>(&self, signs: &[u64], vector: impl FnOnce() -> &'a [i8]) -> u8 {
+        let differing = differing_signs(&self.signs, signs);
+        // A product that the model could not read has no sign set.
+        if differing > self.most_differing || signs.iter().all(|bits| *bits == 0) {
+            return 0;
+        }
+        match self.estimates.get(differing as usize) {
+            Some(estimate) => *estimate,
+            None => self.closeness(cosine(&self.vector, vector())),
+        }
+    }
+
     pub(super) fn strength(&self, vector: &[i8]) -> u8 {
-        if self.is_likely(&signs(vector).collect::<Vec<_>>()) { self.closeness(vector) } else { 0 }
+        self.judge(&signs(vector).collect::<Vec<_>>(), || vector)
     }
 }
 
@@ -66,14 +82,35 @@ impl<'a> NearCursor<'a> {
             #[inline(always)]
             || {
                 for (document, signs) in range.clone().zip(signs) {
-                    if near.is_likely(signs) {
-                        let strength = near.closeness(vectors.get(numbers[document as usize]));
-                        if strength > 0 {
-                            out.push(columns.rows[document as usize].with_strength(strength));
-                        }
+                    let strength = near.judge(signs, || vectors.get(numbers[document as usize]));
+                    if strength > 0 {
+                        out.push(columns.rows[document as usize].with_strength(strength));
                     }
                 }
             },
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn rough_strengths_follow_exact_ones_and_a_product_without_a_vector_has_none() {
+        let rng = &mut rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut random =
+            || -> Vec<f32> { (0..384).map(|_| (0..12).map(|_| rng.random_range(-14.0..14.0)).sum()).collect() };
+        let source = random();
+        let exact = Near::new(source.iter().map(|part| *part as i8).collect(), 0.0..1.0);
+        let rough = exact.clone().roughly();
+        for cosine in [0.2_f32, 0.4, 0.6, 0.8, 1.0] {
+            let mix = |(own, noise): (&f32, f32)| (own * cosine + noise * (1.0 - cosine * cosine).sqrt()) as i8;
+            let other: Vec<i8> = source.iter().zip(random()).map(mix).collect();
+            assert!(rough.strength(&other).abs_diff(exact.strength(&other)) < Matcher::FULL / 5, "at {cosine}");
+        }
+        assert_eq!(Near::new(vec![-28; 384], 0.3..0.7).roughly().strength(&[]), 0);
     }
 }

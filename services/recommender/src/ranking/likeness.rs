@@ -34,7 +34,7 @@ pub(crate) fn matcher(source: &Tagged, weighted: &[(InterestId, f32)], taxonomy:
     if source.vector.is_empty() {
         return by_tags;
     }
-    let near = Matcher::Near(Arc::new(Near::new(source.vector.clone(), CLOSE_COSINES)));
+    let near = Matcher::Near(Arc::new(Near::new(source.vector.clone(), CLOSE_COSINES).roughly()));
     Matcher::Sum(vec![by_tags.scaled(1.0 - MEANING_SHARE), near.scaled(MEANING_SHARE)])
 }
 
