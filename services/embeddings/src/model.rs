@@ -15,7 +15,7 @@ pub(crate) const TOKENIZER: &str = "tokenizer.json";
 pub(crate) const WEIGHTS: [&str; 4] =
     ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"];
 /// A product says what it is at its start, and time grows with length.
-const MAX_TOKENS: usize = 64;
+const MAX_TOKENS: usize = 32;
 /// The usual size of a vector's component, in steps of a byte. Four times this still fits.
 const USUAL_STEPS: f32 = 28.0;
 /// A word in more pieces than this is not one that the model has learnt.
