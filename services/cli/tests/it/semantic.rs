@@ -75,7 +75,11 @@ fn the_model_finds_what_no_word_list_has_and_says_so() {
     plain.publish(FEED);
     assert!(item_ids(&recommend(&plain, "shivering")).is_empty());
     let answer = recommend(&shop, "shivering from frost");
-    assert_eq!(item_ids(&answer), ["throw"]);
+    assert_eq!(
+        item_ids(&answer),
+        ["throw", "pled"],
+        "the closest segment finds the blanket that the model cannot read"
+    );
     assert_mentions(answer["items"][0]["reason"].as_str().unwrap(), &["in meaning", "shivering from frost"]);
     for nonsense in ["zzqxv", "asdfgh qwrtp", "блщрф"] {
         assert!(item_ids(&recommend(&shop, nonsense)).is_empty(), "{nonsense}");
@@ -95,9 +99,11 @@ fn live_updates_and_new_rates_keep_the_model() {
     shop.command("reindex --rates-only").env("GIFTGENIUS_CURRENCY_PER_UNIT", "{ EUR = 0.9 }").succeeds();
     let server = shop.serve();
     let client = server.client();
-    client.upsert(gift("warmer", "Hand Warmer for Freezing Cold Days", 20)).unwrap();
+    // No word list knows this title, so only its vector can find it.
+    client.upsert(gift("stopper", "Shiver Stopper for Freezing Days", 20)).unwrap();
     client.update(crate::support::grpc::new_stock("throw", 3)).unwrap();
-    eventually("both are found by meaning", || client.gifts_for("shivering from frost", 100) == ["throw", "warmer"]);
+    let warm_things = ["pled", "stopper", "throw"];
+    eventually("they are found by meaning", || client.gifts_for("shivering from frost", 100) == warm_things);
     assert!(client.recommend_gifts(request(&["shivering from frost"], 10)).unwrap().items.is_empty());
 }
 
