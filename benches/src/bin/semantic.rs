@@ -17,7 +17,7 @@ use giftgenius_recommender::{Recommender, Settings};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const WISHES: [&str; 5] =
-    ["shivering in winter", "keeps losing things", "trouble dozing off", "aching shoulders", "bored on rainy days"];
+    ["shivering in winter", "keeps losing things", "trouble dozing off", "knotted shoulders", "bored on rainy days"];
 
 /// What the sentence model costs: embedding, reindexing an unchanged catalog, and requests
 #[derive(Parser)]

@@ -5,7 +5,7 @@ use giftgenius_index::{Facts, Matcher, ProductRef};
 use giftgenius_taxonomy::{AgeSource, Clue, Interest, InterestId, Tagged, Tagger, Tags};
 use serde::Serialize;
 
-use crate::ranking::{Plan, shown_score};
+use crate::ranking::{FAINT, Plan, shown_score};
 use crate::{RecommendRequest, Recommender, Result, gift_not_found, unreadable};
 
 const FAVOURITES: usize = 3;
@@ -158,6 +158,8 @@ fn appearance(plan: &Plan, at: ProductRef, gift: &Gift, tagged: &Tagged) -> Resu
         "it is left out".to_owned()
     } else if tagged.tags.is_no_gift() {
         "it passes the rules, but is a spare part or the like, which gives way to any gift".to_owned()
+    } else if score < f64::from(FAINT) && ranking.picks.len() < plan.limit {
+        format!("it passes the rules, but a score of {score} is too faint to offer beside better gifts")
     } else if let Some(id) = rival(&|hit| hit.copy_key == tagged.tags.copy_key) {
         format!("it passes the rules with a score of {score}, but gives way to its near copy {id}")
     } else if let Some(id) = rival(&|hit| hit.idea == tagged.tags.idea) {

@@ -101,6 +101,7 @@ pub struct Hit {
     pub idea: u16,
     pub copy_key: u32,
     category: u32,
+    facts: u32,
     id_hash: u64,
 }
 
@@ -176,6 +177,10 @@ impl Snapshot {
             }
         }
         Ok(false)
+    }
+
+    pub fn facts(&self, hit: &Hit) -> &Facts {
+        &self.layers[hit.product.layer as usize].index_segment.records.dictionary.facts[hit.facts as usize]
     }
 
     /// The last step of a hit's category.

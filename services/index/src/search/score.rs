@@ -103,6 +103,7 @@ impl Stretch<'_> {
                 idea: row.idea(),
                 copy_key: detail.copy_key,
                 category: detail.category,
+                facts: (row.class() / 2) as u32,
                 id_hash: detail.id_hash,
             }
         });

@@ -10,6 +10,23 @@ const NEAR_COPY: f32 = 0.15;
 const SHARED_LIST: f32 = 0.7;
 /// Below this prior a product is a spare part or the like.
 const NO_GIFT: f32 = 0.2;
+/// Below this score a match is filler: a word in passing, or a thing for somebody else.
+pub(crate) const FAINT: f32 = 0.15;
+/// What a related interest's gift must score for that interest, since it is already one step away.
+const RELATED_FROM: f32 = 0.35;
+
+/// Which of a list's hits are worth a place.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Standard {
+    /// All, because the shopper asked for these very words.
+    Named,
+    /// Any gift, and a spare part only if there is nothing else at all.
+    Gift,
+    /// As for a gift, but a faint one only as the list's first.
+    Fitting,
+    /// Only what still scores well beside the gifts already chosen.
+    Related,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pick {
@@ -20,14 +37,16 @@ pub(crate) struct Pick {
     pub(crate) score: f32,
 }
 
-pub(crate) struct Chooser {
+pub(crate) struct Chooser<'a> {
     pub(crate) picks: Vec<Pick>,
     /// The key of a gift that is not in the list, but whose copies count as repeats.
     pub(crate) source_copy_key: Option<u32>,
     pub(crate) limit: usize,
+    /// The part of a hit's score that is for its language. Standards leave it out, to be the same for every shopper.
+    pub(crate) legibility: &'a dyn Fn(&Hit) -> f32,
 }
 
-impl Chooser {
+impl Chooser<'_> {
     fn freshness(&self, hit: &Hit) -> f32 {
         let same_idea = self.picks.iter().filter(|pick| pick.hit.idea == hit.idea).count() as i32;
         let copied = self.picks.iter().map(|pick| pick.hit.copy_key).chain(self.source_copy_key);
@@ -35,15 +54,21 @@ impl Chooser {
         idea * if copied.into_iter().any(|key| key == hit.copy_key) { NEAR_COPY } else { 1.0 }
     }
 
-    /// Adds from lists that are numbered from `first_ask`. `names_thing` tells which were asked for by their very
-    /// words; the others give a spare part only if there is nothing else at all.
-    pub(crate) fn fill(&mut self, lists: &[Vec<Hit>], first_ask: usize, names_thing: impl Fn(usize) -> bool) {
+    fn reaches(&self, hit: &Hit, score: f32, least: f32) -> bool {
+        score >= least || score >= least * (self.legibility)(hit)
+    }
+
+    /// Adds from lists that are numbered from `first_ask`, each held to its standard.
+    pub(crate) fn fill(&mut self, lists: &[Vec<Hit>], first_ask: usize, standard: impl Fn(usize) -> Standard) {
         let has_gifts = !self.picks.is_empty() || lists.iter().flatten().any(|hit| hit.prior >= NO_GIFT);
         let mut taken = vec![0; lists.len()];
         while self.picks.len() < self.limit {
             let bests = lists.iter().enumerate().filter_map(|(list, hits)| {
                 let (ask, mut best) = (first_ask + list, None::<Pick>);
-                for hit in hits.iter().filter(|hit| hit.prior >= NO_GIFT || !has_gifts || names_thing(ask)) {
+                let standard = standard(ask);
+                let least = if standard == Standard::Fitting && taken[list] > 0 { FAINT } else { 0.0 };
+                let is_gift = |hit: &&Hit| hit.prior >= NO_GIFT || !has_gifts || standard == Standard::Named;
+                for hit in hits.iter().filter(is_gift).filter(|hit| self.reaches(hit, hit.score, least)) {
                     if best.is_some_and(|best| best.score >= hit.score) {
                         break;
                     } else if self.picks.iter().all(|pick| pick.hit.product != hit.product) {
@@ -51,6 +76,8 @@ impl Chooser {
                         best = best.filter(|best| best.score >= score).or(Some(Pick { hit: *hit, ask, score }));
                     }
                 }
+                let best = best
+                    .filter(|pick| standard != Standard::Related || self.reaches(&pick.hit, pick.score, RELATED_FROM));
                 best.map(|pick| (taken[list] == 0, pick.score * SHARED_LIST.powi(taken[list]), pick))
             });
             let better = |one: (bool, f32, Pick), other: (bool, f32, Pick)| {

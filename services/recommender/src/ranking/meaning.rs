@@ -7,7 +7,8 @@ use giftgenius_index::{Matcher, Near, Snapshot};
 use giftgenius_taxonomy::InterestId;
 
 /// The cosines with a wish at which a product begins to match it, and matches it fully.
-const CLOSE_COSINES: Range<f32> = 0.3..0.55;
+/// Lower ones come from a shared topic alone: goggles are at 0.3 from looking at the night sky.
+const CLOSE_COSINES: Range<f32> = 0.35..0.55;
 /// The cosine from which a wish is taken to be about an interest, and what that interest's gifts then count.
 const ABOUT_FROM: f32 = 0.3;
 const INTEREST_SHARE: f32 = 0.5;

@@ -13,8 +13,8 @@ use giftgenius_catalog::Gift;
 use giftgenius_index::{Facts, Found, Hit, Matcher, Query};
 use giftgenius_taxonomy::{OccasionId, Tagged, Tags};
 
-use self::choose::Chooser;
-pub(crate) use self::choose::Pick;
+use self::choose::{Chooser, Standard};
+pub(crate) use self::choose::{FAINT, Pick};
 pub(crate) use self::meaning::interest_meant;
 pub(crate) use self::plan::Plan;
 use self::rules::Rules;
@@ -137,9 +137,15 @@ impl Plan<'_> {
         let Found { mut lists, mut total, .. } = self.search(|_| {})?;
         let mut asks: Vec<Ask> = self.wishes.asks.iter().map(|(ask, _)| ask.clone()).collect();
         let source_copy_key = self.source.as_ref().map(|source| source.entry.tags.copy_key);
-        let mut chooser = Chooser { picks: Vec::with_capacity(self.limit), source_copy_key, limit: self.limit };
+        let legibility = &|hit: &Hit| tact::legibility(&self.shop.snapshot.facts(hit).audience, self.language);
+        let mut chooser =
+            Chooser { picks: Vec::with_capacity(self.limit), source_copy_key, limit: self.limit, legibility };
         let by_score = |one: &Pick, other: &Pick| other.score.total_cmp(&one.score).then(one.hit.rank(&other.hit));
-        chooser.fill(&lists, 0, |ask| matches!(asks.get(ask), Some(Ask::Words(_))));
+        chooser.fill(&lists, 0, |ask| match asks.get(ask) {
+            Some(Ask::Words(_)) => Standard::Named,
+            Some(Ask::Interest(_) | Ask::Meaning(_)) => Standard::Fitting,
+            _ => Standard::Gift,
+        });
         chooser.picks.sort_by(by_score);
         let direct = chooser.picks.len();
         let related = if direct < self.limit { self.related_asks() } else { Vec::new() };
@@ -149,7 +155,7 @@ impl Plan<'_> {
                 let direct = std::mem::replace(&mut query.asks, matchers);
                 query.avoid.extend(direct);
             })?;
-            chooser.fill(&found.lists, asks.len(), |_| false);
+            chooser.fill(&found.lists, asks.len(), |_| Standard::Related);
             let ceiling = chooser.picks[..direct].last().map_or(f32::MAX, |last| last.score);
             chooser.picks[direct..].sort_by(by_score);
             chooser.picks[direct..].iter_mut().for_each(|pick| pick.score = ceiling.min(pick.score * RELATED_SHARE));

@@ -16,6 +16,10 @@ const BESIDE_ASKS: f32 = 0.4;
 /// For a product that the shopper cannot read, in a shop that may have others.
 const FOREIGN_TEXT: f32 = 0.7;
 
+pub(crate) fn legibility(audience: &Audience, language: Language) -> f32 {
+    if audience.readable_in[language as usize] { 1.0 } else { FOREIGN_TEXT }
+}
+
 /// How well a thing whose usual ages include a child's suits that child.
 fn childs_fit(age: AgeRange, audience: &Audience) -> f32 {
     let (usual, traits) = (audience.usual_ages, audience.traits);
@@ -46,7 +50,7 @@ impl Tact<'_> {
         let person =
             if self.rules.is_for_the_baby(audience) { 1.0 } else { self.age(audience) * self.gender(audience) };
         let unasked_pet = if audience.traits.has(Trait::Pet) && !self.has_asks { 0.6 } else { 1.0 };
-        let language = if audience.readable_in[self.language as usize] { 1.0 } else { FOREIGN_TEXT };
+        let language = legibility(audience, self.language);
         person * unasked_pet * language * self.relationship(audience.traits) * self.occasion(audience)
     }
 

@@ -1,6 +1,7 @@
 //! The recommender through its public API, on real indexes.
 
 mod explain;
+mod filler;
 mod money;
 mod properties;
 mod relaxations;

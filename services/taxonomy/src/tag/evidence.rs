@@ -10,6 +10,8 @@ use crate::{Taxonomy, Trait};
 const HINTS_ALONE: f32 = 0.27;
 /// What a phrase adds each time that it is repeated.
 const REPEAT: f32 = 0.3;
+/// What an interest counts as one of many uses: "for camping, fishing, travel and more".
+const LISTED: f32 = 0.5;
 const QUOTED_WORDS: usize = 3;
 
 struct Entry<'a> {
@@ -73,23 +75,19 @@ impl<'a> Ledger<'a> {
         for passage in passages {
             for hit in &passage.hits {
                 let Meaning::Evidence(subject, strength) = hit.meaning else { continue };
+                let is_interest = matches!(subject, Subject::Interest(_));
+                let is_hint = strength == Strength::Hint || (is_interest && passage.is_neighbouring_shelf(hit.start));
                 let worth = match (strength, standing(hit, subject, &passage.hits)) {
                     (Strength::Not, _) | (_, Standing::Repeats) => continue,
                     (_, Standing::Cancelled) => 0.0,
-                    (Strength::Sure, _) => 0.85,
-                    (Strength::Likely, _) => 0.56,
-                    (Strength::Hint, _) => 0.18,
+                    (Strength::Sure, _) if !is_hint => 0.85,
+                    (Strength::Likely, _) if !is_hint => 0.56,
+                    _ => 0.18,
                 };
                 let (field, words) = (passage.field, passage.quote(hit));
-                let weight = worth * field_weight(passage, hit.start, tag_count);
-                entries.push(Entry {
-                    subject,
-                    phrase: hit.phrase,
-                    weight,
-                    is_hint: strength == Strength::Hint,
-                    field,
-                    words,
-                });
+                let in_passing = if is_interest && passage.lists(hit) { LISTED } else { 1.0 };
+                let weight = worth * field_weight(passage, hit.start, tag_count) * in_passing;
+                entries.push(Entry { subject, phrase: hit.phrase, weight, is_hint, field, words });
             }
         }
         Self(entries)

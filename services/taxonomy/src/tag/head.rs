@@ -118,7 +118,8 @@ fn clauses(passage: &Passage, mentions: &Mentions) -> SmallVec<[(Range<usize>, R
                 clauses.push((start..place, role));
                 (start, role) = (place, *governed);
             }
-            None if passage.tokens.gap(place) >= Gap::Comma => {
+            // "Tea/Coffee Pot" is one name.
+            None if passage.tokens.gap(place) >= Gap::Comma && passage.signs_before(place) != "/" => {
                 clauses.push((start..place, role));
                 (start, role) = (place, Role::Main);
             }
@@ -213,9 +214,14 @@ fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head<'a> {
     named.sort_unstable();
     named.dedup();
     let is_stuffed = named.len() >= STUFFED_FROM_KINDS && !is_cyrillic(passage.tokens.word(hit.start));
+    // "For tea, coffee" goes on listing what the thing is for, and brackets list what comes with it.
+    let lists_uses = clauses.iter().any(|(uses, role)| {
+        *role == Role::Aside && uses.end == hit.start && passage.signs_before(hit.start).trim() == ","
+    });
+    let is_beside = lists_uses || passage.is_in_brackets(hit.start);
     Head {
         kind: Some(kind),
-        confidence: if closes && !is_stuffed { CERTAIN } else { 0.7 },
+        confidence: if closes && !is_stuffed && !is_beside { CERTAIN } else { 0.7 },
         words: passage.quote(hit),
         restricted,
     }

@@ -43,6 +43,35 @@ impl<'a> Passage<'a> {
         &self.text[self.tokens.span(hit.places())]
     }
 
+    /// The signs between a word and the one before it.
+    pub(crate) fn signs_before(&self, place: usize) -> &'a str {
+        let words = place.checked_sub(1).and_then(|before| self.tokens.list.get(before..=place));
+        words.map_or("", |words| &self.text[words[0].span.end..words[1].span.start])
+    }
+
+    /// Whether a phrase stands between two commas in a description.
+    pub(crate) fn lists(&self, hit: &Hit<Meaning>) -> bool {
+        self.field == Field::Description
+            && [hit.start, hit.end].into_iter().all(|place| self.signs_before(place).trim() == ",")
+    }
+
+    pub(crate) fn is_in_brackets(&self, place: usize) -> bool {
+        let before = &self.text[..self.tokens.list[place].span.start];
+        before.rfind(['(', '[']) > before.rfind([')', ']'])
+    }
+
+    /// Whether a word is one of several in a category's wider step, as "puzzles" in "Games & Puzzles > Card Games".
+    pub(crate) fn is_neighbouring_shelf(&self, place: usize) -> bool {
+        if self.field != Field::Category {
+            return false;
+        }
+        let begins_step = |place: &usize| self.signs_before(*place).contains('>');
+        let Some(end) = (place + 1..self.tokens.len()).find(begins_step) else { return false };
+        let start = (0..=place).rfind(begins_step).unwrap_or(0);
+        self.grammar(Grammar::And).any(|and| (start..end).contains(&and.start))
+            || (start + 1..end).any(|place| self.signs_before(place).contains(','))
+    }
+
     pub(crate) fn is_title_in(&self, language: Language) -> bool {
         let own = || match self.languages.latin {
             _ if self.tokens.words().any(is_cyrillic) => Language::Uk,
