@@ -339,8 +339,9 @@ fn pin(origin: Origin, table: &PinTable, names: &References) -> Outcome<Pin> {
 }
 
 fn grammar(id: &str) -> Result<Grammar, String> {
-    match id.strip_prefix("number_").and_then(|number| number.parse().ok()) {
-        Some(number) => Ok(Grammar::Number(number)),
+    let numbered = |prefix: &str| id.strip_prefix(prefix).and_then(|number| number.parse().ok());
+    match numbered("number_").map(Grammar::Number).or(numbered("nth_").map(Grammar::Nth)) {
+        Some(grammar) => Ok(grammar),
         None => {
             Grammar::deserialize(id.into_deserializer()).map_err(|error: serde::de::value::Error| error.to_string())
         }

@@ -248,8 +248,12 @@ pub(crate) enum Grammar {
     Money,
     Colour,
     Size,
+    Ordinal,
+    Jubilee,
     #[serde(skip)]
     Number(u8),
+    #[serde(skip)]
+    Nth(u8),
 }
 
 /// What a phrase means.

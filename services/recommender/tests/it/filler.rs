@@ -13,7 +13,7 @@ static SHOP: LazyLock<Shop> = LazyLock::new(|| {
         ("grinder", "Hand Coffee Grinder", ""),
         ("love-mug", "Romantic I Love You Coffee Mug", ""),
         ("teapot", "Cast Iron Teapot", ""),
-        ("tray", "Oak Tray", "Big enough for a teapot."),
+        ("tray", "Oak Tray", "Big enough for a kettle."),
     ];
     let gifts = products.map(|(id, title, description)| Gift {
         id: GiftId(id.into()),

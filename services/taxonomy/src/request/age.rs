@@ -23,6 +23,22 @@ impl Sentence<'_> {
         }
     }
 
+    fn is_birthday(&self, start: usize, taxonomy: &Taxonomy) -> bool {
+        let end = self.longest(start, |meaning| wish::occasion(meaning).is_some());
+        let found = end.and_then(|end| self.meaning(start..end, wish::occasion));
+        found.is_some_and(|id| taxonomy.occasion(id).id == "birthday")
+    }
+
+    /// The age in "first birthday" or "twenty-first birthday".
+    fn spelt_birthday(&self, place: usize, taxonomy: &Taxonomy) -> Option<(u8, f32)> {
+        let nth = self.meaning(place..place + 1, |meaning| {
+            if let Meaning::Grammar(Grammar::Nth(nth)) = meaning { Some(f32::from(nth)) } else { None }
+        })?;
+        let before = place.checked_sub(1).and_then(|before| self.number(before));
+        let tens = before.filter(|(tens, _, in_digits)| !in_digits && *tens >= 10.0).map_or(0.0, |(tens, ..)| tens);
+        self.is_birthday(place + 1, taxonomy).then_some((3, tens + nth))
+    }
+
     /// The age stated at a place, in years, and how surely from 1 to 3.
     fn age_at(&self, place: usize, taxonomy: &Taxonomy) -> Option<(u8, f32)> {
         let (number, end, in_digits) = self.number(place)?;
@@ -42,12 +58,6 @@ impl Sentence<'_> {
             (place.min(*other) + 1..=place.max(*other)).all(|between| tokens.gap(between) < Gap::Comma)
         });
         let is_duration = !old && clause.clone().any(|other| self.grammar(other, Grammar::Duration).is_some());
-        let is_birthday = |start| {
-            let found = self
-                .longest(start, |meaning| wish::occasion(meaning).is_some())
-                .and_then(|end| self.meaning(start..end, wish::occasion));
-            found.is_some_and(|id| taxonomy.occasion(id).id == "birthday")
-        };
         let is_person = |start| self.meaning(start..place, |meaning| taxonomy.person(meaning)).is_some();
         let introduced = self.follows(place, Grammar::Age) || self.follows(place, Grammar::Turning);
         let after_person = (place.saturating_sub(3)..place).any(is_person)
@@ -56,9 +66,15 @@ impl Sentence<'_> {
         let closes = tokens.gap(after) >= Gap::Comma
             || self.is_filler(after)
             || self.grammar(after, Grammar::Contrast).is_some();
+        let is_ordinal = self.grammar(end, Grammar::Ordinal).is_some();
         let sureness = match tokens.word(end) {
             _ if is_duration => return None,
-            "st" | "nd" | "rd" | "th" => return is_birthday(end + 1).then_some((3, age)),
+            _ if self.grammar(end, Grammar::Jubilee).is_some() => 3,
+            _ if is_ordinal && self.is_birthday(end + 1, taxonomy) => 3,
+            // "Dad's 60th", but not "by the 15th".
+            _ if is_ordinal && matches!(tokens.gap(end), Gap::None | Gap::Hyphen) => {
+                return (place > 0 && is_person(place - 1) && tokens.gap(end + 1) >= Gap::Comma).then_some((2, age));
+            }
             // "In her 60s", but not "loves the 80s".
             "s" if (place.saturating_sub(2)..place)
                 .any(|before| matches!(tokens.word(before), "her" | "his" | "their")) =>
@@ -79,7 +95,8 @@ impl Sentence<'_> {
     }
 
     pub(crate) fn age(&self, taxonomy: &Taxonomy) -> Option<u16> {
-        let ages = (0..self.len()).filter_map(|place| self.age_at(place, taxonomy));
+        let ages = (0..self.len())
+            .filter_map(|place| self.spelt_birthday(place, taxonomy).or_else(|| self.age_at(place, taxonomy)));
         let plausible = ages.filter(|(_, age)| *age <= AgeRange::MAX_YEARS.into());
         plausible.min_by_key(|(sureness, _)| std::cmp::Reverse(*sureness)).map(|(_, age)| age as u16)
     }

@@ -101,6 +101,11 @@ fn clauses(passage: &Passage, mentions: &Mentions) -> SmallVec<[(Range<usize>, R
             .filter(|(mark, _)| {
                 passage.tokens.gap(mark.start) != Gap::Hyphen && passage.tokens.gap(mark.end) != Gap::Hyphen
             })
+            // In "10 in. Dice Tray" it means inches.
+            .filter(|(mark, _)| {
+                let follows_number = mark.start > 0 && passage.tokens.number(mark.start - 1).is_some();
+                !(follows_number && passage.signs_before(mark.end).starts_with('.'))
+            })
             .filter(|(mark, role)| {
                 *role == Role::Companion
                     || mark.start == 0

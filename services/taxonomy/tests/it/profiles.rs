@@ -21,6 +21,9 @@ struct Case {
     #[serde(default)]
     avoid: Vec<String>,
     age: Option<u16>,
+    /// Its numbers are no age.
+    #[serde(default)]
+    ageless: bool,
     relationship: Option<Relationship>,
     gender: Option<Gender>,
     occasion: Option<String>,
@@ -44,6 +47,7 @@ fn faults(case: &Case, taxonomy: &Taxonomy) -> Vec<String> {
     let mut faults = list_faults("segments", &segments, &case.segments, &case.not_segments);
     faults.extend(list_faults("avoid", &avoid, &case.avoid, &[]));
     faults.extend(difference("age", profile.age, case.age));
+    faults.extend(profile.age.filter(|_| case.ageless).map(|age| format!("{age} is taken for the age")));
     faults.extend(difference("relationship", profile.relationship, case.relationship));
     faults.extend(difference("gender", profile.gender, case.gender));
     faults.extend(difference("occasion", occasion, case.occasion.as_deref()));
