@@ -306,7 +306,7 @@ fn kind(own: KindId, id: &str, layers: &[(Origin, KindTable)], names: &Reference
         occasions,
     };
     for (origin, table) in layers {
-        add_levels(&mut kind.interests, &table.interests, 0..=3, *origin, |id| names.interest(id, *origin))?;
+        add_levels(&mut kind.interests, &table.interests, -1..=3, *origin, |id| names.interest(id, *origin))?;
         add_levels(&mut kind.occasions, &table.occasions, 0..=3, *origin, |id| names.occasion(id, *origin))?;
         for id in &table.traits {
             kind.traits = kind.traits.with(names.one_trait(id, *origin)?);

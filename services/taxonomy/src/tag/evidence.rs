@@ -4,7 +4,7 @@ use super::passage::{Field, Passage};
 use super::{Clue, either};
 use crate::lexicon::Hit;
 use crate::model::{Meaning, Strength, Subject};
-use crate::{Taxonomy, Trait};
+use crate::{InterestId, Taxonomy, Trait};
 
 /// Hints alone stay below a match.
 const HINTS_ALONE: f32 = 0.27;
@@ -95,6 +95,12 @@ impl<'a> Ledger<'a> {
 
     pub(crate) fn add_kind(&mut self, subject: Subject, weight: f32, words: &'a str) {
         self.0.push(Entry { subject, phrase: 0, weight, is_hint: weight < 0.25, field: Field::Kind, words });
+    }
+
+    pub(crate) fn cancel(&mut self, is_cancelled: impl Fn(InterestId) -> bool) {
+        let cancelled =
+            self.0.iter_mut().filter(|entry| matches!(entry.subject, Subject::Interest(id) if is_cancelled(id)));
+        cancelled.for_each(|entry| entry.weight = 0.0);
     }
 
     /// Each subject's evidence taken together, from 0 to 1.

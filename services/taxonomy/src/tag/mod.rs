@@ -28,6 +28,8 @@ const MATCH: f32 = 0.3;
 const INHERITED: f32 = 0.88;
 /// The evidence that a level from 0 to 3 in a kind's table is worth.
 const KIND_LEVELS: [f32; 4] = [0.0, 0.2, 0.48, 0.8];
+/// A kind that only the description names is too unsure to cancel an interest.
+const VETOES_ABOVE: f32 = 0.5;
 const PIN_LEVELS: [f32; 4] = [0.0, 0.4, 0.7, 1.0];
 /// The prior for each `gift` level of a kind.
 const GIFT_LEVELS: [f32; 6] = [0.05, 0.38, 0.66, 0.78, 0.86, 0.9];
@@ -185,10 +187,13 @@ impl Tagger {
         let kind = head.kind.map(|id| taxonomy.kind(id));
         let mut ledger = Ledger::gather(passages);
         if let Some(kind) = kind {
-            let worth = |level: i8| KIND_LEVELS[level as usize] * head.confidence;
-            kind.interests
-                .iter()
-                .for_each(|(id, level)| ledger.add_kind(Subject::Interest(*id), worth(*level), head.words));
+            for (id, level) in &kind.interests {
+                if let Ok(level) = usize::try_from(*level) {
+                    ledger.add_kind(Subject::Interest(*id), KIND_LEVELS[level] * head.confidence, head.words);
+                } else if head.confidence > VETOES_ABOVE {
+                    ledger.cancel(|own| taxonomy.lineage(own).any(|above| above == *id));
+                }
+            }
         }
         let totals = ledger.totals();
         let interests = self.interests(&totals, &ledger, pin, &[]);
