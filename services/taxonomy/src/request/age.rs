@@ -4,9 +4,9 @@ use giftgenius_catalog::AgeRange;
 
 use super::sentence::Sentence;
 use super::wish;
-use crate::Taxonomy;
 use crate::model::{Grammar, Meaning};
 use crate::text::{Gap, is_cyrillic};
+use crate::{Relationship, Taxonomy};
 
 impl Sentence<'_> {
     /// A number in digits or words, where it ends, and whether it was in digits.
@@ -39,6 +39,17 @@ impl Sentence<'_> {
         self.is_birthday(place + 1, taxonomy).then_some((3, tens + nth))
     }
 
+    /// "A girl of 3" gives an age, but "a mother of 3" counts her children.
+    fn follows_person_of(&self, place: usize, taxonomy: &Taxonomy) -> bool {
+        let Some(of) = place.checked_sub(1).filter(|of| self.tokens.word(*of) == "of") else { return false };
+        let mut people =
+            (of.saturating_sub(3)..of).filter_map(|start| self.meaning(start..of, |meaning| taxonomy.person(meaning)));
+        people.any(|person| match person.relationship {
+            Some(relationship) => relationship == Relationship::Child,
+            None => person.gender.is_some(),
+        })
+    }
+
     /// The age stated at a place, in years, and how surely from 1 to 3.
     fn age_at(&self, place: usize, taxonomy: &Taxonomy) -> Option<(u8, f32)> {
         let (number, end, in_digits) = self.number(place)?;
@@ -61,11 +72,14 @@ impl Sentence<'_> {
         let is_person = |start| self.meaning(start..place, |meaning| taxonomy.person(meaning)).is_some();
         let introduced = self.follows(place, Grammar::Age) || self.follows(place, Grammar::Turning);
         let after_person = (place.saturating_sub(3)..place).any(is_person)
+            || self.follows_person_of(place, taxonomy)
             || (place > 0
                 && matches!(tokens.word(place - 1), "is" | "hes" | "shes" | "about" | "їй" | "йому" | "ей" | "ему"));
         let closes = tokens.gap(after) >= Gap::Comma
             || self.is_filler(after)
             || self.grammar(after, Grammar::Contrast).is_some();
+        // In words, "she is five and…" is an age, but not "she is one of a kind".
+        let is_bare = in_digits || tokens.gap(end) >= Gap::Comma || (number > 1.0 && tokens.word(end) != "of");
         let is_ordinal = self.grammar(end, Grammar::Ordinal).is_some();
         let sureness = match tokens.word(end) {
             _ if is_duration => return None,
@@ -87,7 +101,7 @@ impl Sentence<'_> {
                 2 + u8::from(after_person)
             }
             _ if after > end && (after_person || tokens.gap(place) >= Gap::Comma) => 2,
-            _ if after == end && in_digits && closes && after_person => 2,
+            _ if after == end && is_bare && closes && after_person => 2,
             _ if after == end && in_digits && tokens.gap(place) == Gap::Comma && tokens.gap(end) >= Gap::Comma => 1,
             _ => return None,
         };

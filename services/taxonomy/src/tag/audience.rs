@@ -183,7 +183,12 @@ pub(crate) fn judge(
     let of_interests = clear.map(|affinity| taxonomy.interest(affinity.interest).traits);
     let mut traits = pinned(of_interests.fold(traits(gift, passages, head, totals, taxonomy), Traits::union));
     let is_plaything = traits.has(Trait::Children) || traits.has(Trait::Plaything);
-    let in_text = || ages::stated(passages, is_plaything).map(|ages| (ages, AgeSource::Text));
+    // On a thing for grown-ups, "3+" only warns of small parts.
+    let is_warning = |ages: &AgeRange| {
+        traits.has(Trait::GrownUp) && !traits.has(Trait::Children) && ages.min_months == 36 && !ages.has_upper_end()
+    };
+    let in_text =
+        || ages::stated(passages, is_plaything).filter(|ages| !is_warning(ages)).map(|ages| (ages, AgeSource::Text));
     let stated = pin.ages.or(gift.ages).map(|ages| (ages, AgeSource::Feed)).or_else(in_text);
     if let Some((ages, _)) = stated {
         let is_for_children =

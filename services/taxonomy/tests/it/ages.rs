@@ -72,3 +72,9 @@ fn with_nothing_stated_the_kind_of_thing_tells() {
     assert_eq!([0, 30].map(|years| suits("Wooden rattle", years)), [true, false]);
     assert_eq!([1, 30].map(|years| suits("Espresso machine", years)), [false, true]);
 }
+
+#[test]
+fn a_warning_of_small_parts_does_not_make_a_thing_a_childs() {
+    let suits_a_child = |title: &str| audience(&gift(title, "Ages 3+")).ages.overlaps(AgeRange::years(7, 7));
+    assert_eq!(["Tabletop Roulette Casino Game", "Tabletop Bowling Game"].map(suits_a_child), [false, true]);
+}

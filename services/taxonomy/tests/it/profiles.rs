@@ -51,7 +51,12 @@ fn faults(case: &Case, taxonomy: &Taxonomy) -> Vec<String> {
     faults.extend(difference("relationship", profile.relationship, case.relationship));
     faults.extend(difference("gender", profile.gender, case.gender));
     faults.extend(difference("occasion", occasion, case.occasion.as_deref()));
-    let values = [case.age.is_some(), case.relationship.is_some(), case.gender.is_some(), case.occasion.is_some()];
+    let values = [
+        case.age.is_some() || case.ageless,
+        case.relationship.is_some(),
+        case.gender.is_some(),
+        case.occasion.is_some(),
+    ];
     if !values.contains(&true) && [&case.segments, &case.not_segments, &case.avoid].iter().all(|list| list.is_empty()) {
         faults.push("it expects nothing".into());
     }
