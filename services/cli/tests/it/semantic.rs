@@ -77,9 +77,10 @@ fn the_model_finds_what_no_word_list_has_and_says_so() {
     let answer = recommend(&shop, "shivering from frost");
     assert_eq!(
         item_ids(&answer),
-        ["throw", "pled"],
+        ["pled", "throw"],
         "the closest segment finds the blanket that the model cannot read"
     );
+    assert_eq!(answer["items"][0]["id"], "throw");
     assert_mentions(answer["items"][0]["reason"].as_str().unwrap(), &["in meaning", "shivering from frost"]);
     for nonsense in ["zzqxv", "asdfgh qwrtp", "блщрф"] {
         assert!(item_ids(&recommend(&shop, nonsense)).is_empty(), "{nonsense}");
