@@ -219,6 +219,7 @@ fn interest(
         id: id.to_owned(),
         parent: None,
         related: Vec::new(),
+        for_children: None,
         name,
         purpose,
         ages,
@@ -230,6 +231,8 @@ fn interest(
     words.add(layers[0].0, Language::En, id, Meaning::InterestName(own))?;
     for (origin, table) in layers {
         interest.parent = table.parent.as_ref().map(|id| names.interest(id, *origin)).transpose()?.or(interest.parent);
+        let for_children = table.for_children.as_ref().map(|id| names.interest(id, *origin)).transpose()?;
+        interest.for_children = for_children.or(interest.for_children);
         for related in &table.related {
             interest.related.push(names.interest(related, *origin)?);
         }

@@ -140,6 +140,7 @@ pub struct Interest {
     pub examples: [String; 3],
     /// What a product that clearly suits it is.
     pub(crate) traits: Traits,
+    pub(crate) for_children: Option<InterestId>,
     pub(crate) ages: Option<AgeRange>,
     pub(crate) occasions: Vec<(OccasionId, i8)>,
 }
@@ -330,6 +331,12 @@ impl Taxonomy {
 
     pub fn stages(&self) -> &[Stage] {
         &self.stages
+    }
+
+    /// What an interest means to a child of these ages, where that is another one.
+    pub fn childs_interest(&self, id: InterestId, child: AgeRange) -> Option<InterestId> {
+        let is_young_enough = |usual: AgeRange| child.min_months <= usual.max_months;
+        self.interest(id).for_children.filter(|other| self.interest(*other).ages.is_some_and(is_young_enough))
     }
 
     pub fn interest_by_id(&self, id: &str) -> Option<InterestId> {

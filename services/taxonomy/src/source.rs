@@ -77,7 +77,7 @@ pub(crate) struct Wording {
     pub(crate) not: String,
 }
 
-table!(InterestTable, per_language: Wording, { replace: bool, parent: Option<String>, related: Vec<String>, ages: Option<[u16; 2]> });
+table!(InterestTable, per_language: Wording, { replace: bool, parent: Option<String>, related: Vec<String>, for_children: Option<String>, ages: Option<[u16; 2]> });
 table!(OccasionTable, per_language: Wording, { replace: bool, interests: Levels, traits: Levels, themed: Option<bool>, like: Option<String> });
 table!(TraitTable, per_language: Wording, { replace: bool, interests: Vec<String> });
 table!(KindTable, per_language: String, {

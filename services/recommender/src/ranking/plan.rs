@@ -79,6 +79,9 @@ impl<'a> Plan<'a> {
         given(&filters.require).try_for_each(|value| reader.require(value))?;
         reader.wishes.by_require = std::mem::take(&mut reader.wanted);
         given(&filters.avoid).try_for_each(|value| reader.avoid(value))?;
+        if let Some(ages) = filters.recipient.age.map(|years| AgeRange::years(years, years)).or(reader.wishes.ages) {
+            reader.fit_to_age(ages)?;
+        }
         let mut wishes = reader.wishes;
         let (require, avoid) = (std::mem::take(&mut wishes.required), std::mem::take(&mut wishes.avoided));
         Ok(Self {

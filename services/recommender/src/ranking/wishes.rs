@@ -166,6 +166,24 @@ impl WishReader<'_> {
         Ok(())
     }
 
+    /// A small child who loves cars wants toy ones, if the shop has any.
+    pub(crate) fn fit_to_age(&mut self, ages: AgeRange) -> Result<()> {
+        for (ask, matcher) in std::mem::take(&mut self.wishes.asks) {
+            let Ask::Interest(asked) = ask else {
+                self.wishes.asks.push((ask, matcher));
+                continue;
+            };
+            let id = match self.snapshot.taxonomy().childs_interest(asked, ages) {
+                Some(id) if self.snapshot.knows(&Matcher::Interest(id)).map_err(unreadable)? => id,
+                _ => asked,
+            };
+            if self.wishes.asks.iter().all(|(held, _)| *held != Ask::Interest(id)) {
+                self.wishes.asks.push((Ask::Interest(id), Matcher::Interest(id)));
+            }
+        }
+        Ok(())
+    }
+
     /// Words that the catalog lacks give way to the interests that they probably mean.
     fn narrow(&self, value: &str) -> Result<(Wish, Option<Matcher>)> {
         let wish = self.snapshot.taxonomy().wish(value, Purpose::Narrow, self.language);

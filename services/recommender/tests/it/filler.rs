@@ -13,6 +13,8 @@ static SHOP: LazyLock<Shop> = LazyLock::new(|| {
         ("grinder", "Hand Coffee Grinder", ""),
         ("love-mug", "Romantic I Love You Coffee Mug", ""),
         ("teapot", "Cast Iron Teapot", ""),
+        ("toy-car", "Pull Back Toy Car", ""),
+        ("car-poster", "Classic Car Poster", ""),
         ("tray", "Oak Tray", "Big enough for a kettle."),
     ];
     let gifts = products.map(|(id, title, description)| Gift {
@@ -54,4 +56,11 @@ fn a_shopper_who_cannot_read_the_shop_gets_as_many_gifts() {
     let english = SHOP.recommend(&seeking(&["coffee"]));
     let ukrainian = SHOP.recommend(&RecommendRequest { locale: "uk".into(), ..seeking(&["coffee"]) });
     assert_eq!(ids(&ukrainian), ids(&english));
+}
+
+#[test]
+fn a_child_who_loves_cars_gets_toy_ones() {
+    let at = |age| SHOP.recommend(&for_person(&["cars"], Recipient { age: Some(age), ..Recipient::default() }));
+    assert_eq!(ids(&at(4)), ["toy-car"]);
+    assert_eq!(ids(&at(40))[0], "car-poster");
 }
