@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use giftgenius_catalog::{AgeRange, Language, Money, PriceKey};
+use giftgenius_catalog::{Language, Money, PriceKey};
 use giftgenius_index::{Entry, Matcher, ProductRef};
 use giftgenius_taxonomy::{InterestId, OccasionId, Tags};
 
@@ -79,7 +79,7 @@ impl<'a> Plan<'a> {
         given(&filters.require).try_for_each(|value| reader.require(value))?;
         reader.wishes.by_require = std::mem::take(&mut reader.wanted);
         given(&filters.avoid).try_for_each(|value| reader.avoid(value))?;
-        if let Some(ages) = filters.recipient.age.map(|years| AgeRange::years(years, years)).or(reader.wishes.ages) {
+        if let Some(ages) = reader.wishes.given_ages(filters.recipient) {
             reader.fit_to_age(ages)?;
         }
         let mut wishes = reader.wishes;
@@ -160,7 +160,7 @@ impl<'a> Plan<'a> {
 
     pub(crate) fn rules(&self) -> Rules<'a> {
         let (taxonomy, recipient) = (self.shop.snapshot.taxonomy(), self.filters.recipient);
-        let given = recipient.age.map(|years| AgeRange::years(years, years)).or(self.wishes.ages).map(Age::Given);
+        let given = self.wishes.given_ages(recipient).map(Age::Given);
         let is_new_parent = self
             .wishes
             .by_segments

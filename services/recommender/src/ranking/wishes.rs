@@ -6,7 +6,7 @@ use giftgenius_taxonomy::{InterestId, KindId, Purpose, Tags, Trait, Wish, Words}
 
 use super::meaning;
 use super::rules::Asked;
-use crate::{Result, unreadable};
+use crate::{Recipient, Result, unreadable};
 
 /// What a title or category that has a kind's words counts, where the product is another kind of thing.
 const NAMED_BUT_OTHER_KIND: f32 = 0.75;
@@ -52,6 +52,15 @@ pub(crate) struct Wanted {
 }
 
 impl Wishes {
+    /// The recipient's own age, or else that of a life stage among the wishes.
+    pub(crate) fn given_ages(&self, recipient: Recipient) -> Option<AgeRange> {
+        recipient.age.map(|years| AgeRange::years(years, years)).or(self.ages)
+    }
+
+    fn seeks(&self, matcher: &Matcher) -> bool {
+        self.asks.iter().any(|(_, held)| held == matcher)
+    }
+
     /// As if only life stages had been sent in `segments`.
     pub(crate) fn drop_segments(&mut self) {
         self.asks.clear();
@@ -112,7 +121,7 @@ impl WishReader<'_> {
     }
 
     fn add_ask(&mut self, ask: Ask, matcher: Matcher, name: &str) {
-        if self.wishes.asks.iter().all(|(_, held)| *held != matcher) {
+        if !self.wishes.seeks(&matcher) {
             self.wishes.asks.push((ask, matcher));
             add_once(&mut self.wishes.used, name);
         }
@@ -168,17 +177,15 @@ impl WishReader<'_> {
 
     /// A small child who loves cars wants toy ones, if the shop has any.
     pub(crate) fn fit_to_age(&mut self, ages: AgeRange) -> Result<()> {
-        for (ask, matcher) in std::mem::take(&mut self.wishes.asks) {
-            let Ask::Interest(asked) = ask else {
+        for (mut ask, mut matcher) in std::mem::take(&mut self.wishes.asks) {
+            if let Ask::Interest(asked) = ask
+                && let Some(id) = self.snapshot.taxonomy().childs_interest(asked, ages)
+                && self.snapshot.knows(&Matcher::Interest(id)).map_err(unreadable)?
+            {
+                (ask, matcher) = (Ask::Interest(id), Matcher::Interest(id));
+            }
+            if !self.wishes.seeks(&matcher) {
                 self.wishes.asks.push((ask, matcher));
-                continue;
-            };
-            let id = match self.snapshot.taxonomy().childs_interest(asked, ages) {
-                Some(id) if self.snapshot.knows(&Matcher::Interest(id)).map_err(unreadable)? => id,
-                _ => asked,
-            };
-            if self.wishes.asks.iter().all(|(held, _)| *held != Ask::Interest(id)) {
-                self.wishes.asks.push((Ask::Interest(id), Matcher::Interest(id)));
             }
         }
         Ok(())

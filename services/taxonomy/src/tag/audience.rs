@@ -97,7 +97,7 @@ fn usual_ages(
     });
     let of_stage = stages.min_by_key(|ages| ages.max_months - ages.min_months);
     let childish = |ages: &AgeRange| ages.max_months < AgeRange::years(0, 17).max_months;
-    if !traits.among(Traits::RESTRICTED).is_empty() || (traits.has(Trait::GrownUp) && !traits.has(Trait::Children)) {
+    if !traits.among(Traits::RESTRICTED).is_empty() || is_for_grown_ups(traits) {
         AgeRange::years(18, AgeRange::MAX_YEARS)
     } else if traits.has(Trait::Baby) {
         of_kind.filter(|ages| ages.max_months < 48).unwrap_or(BABIES)
@@ -125,12 +125,16 @@ fn usual_ages(
     }
 }
 
+fn is_for_grown_ups(traits: Traits) -> bool {
+    traits.has(Trait::GrownUp) && !traits.has(Trait::Children)
+}
+
 /// The ages outside which it would plainly be wrong.
 fn tolerable_ages(usual: AgeRange, traits: Traits, kind: Option<&Kind>) -> AgeRange {
     let adults_only =
         kind.and_then(|kind| kind.ages).is_some_and(|ages| ages.min_months >= 18 * 12) && !traits.has(Trait::Children);
     let min_months = match usual.min_months {
-        _ if traits.has(Trait::GrownUp) && !traits.has(Trait::Children) => 16 * 12,
+        _ if is_for_grown_ups(traits) => 16 * 12,
         _ if adults_only => 10 * 12,
         // Small parts are a danger before three.
         months => {
@@ -184,9 +188,7 @@ pub(crate) fn judge(
     let mut traits = pinned(of_interests.fold(traits(gift, passages, head, totals, taxonomy), Traits::union));
     let is_plaything = traits.has(Trait::Children) || traits.has(Trait::Plaything);
     // On a thing for grown-ups, "3+" only warns of small parts.
-    let is_warning = |ages: &AgeRange| {
-        traits.has(Trait::GrownUp) && !traits.has(Trait::Children) && ages.min_months == 36 && !ages.has_upper_end()
-    };
+    let is_warning = |ages: &AgeRange| is_for_grown_ups(traits) && ages.min_months == 36 && !ages.has_upper_end();
     let in_text =
         || ages::stated(passages, is_plaything).filter(|ages| !is_warning(ages)).map(|ages| (ages, AgeSource::Text));
     let stated = pin.ages.or(gift.ages).map(|ages| (ages, AgeSource::Feed)).or_else(in_text);
