@@ -1,35 +1,21 @@
-//! A product and its variants. As JSON, a [`Gift`] is one line of the stored catalog, so a field may be added,
+//! A product. As JSON, a [`Gift`] is one line of the stored catalog, so a field may be added,
 //! with a default, but never renamed.
 
 use std::fmt;
 
 use jiff::Timestamp;
-use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::Money;
+use crate::variant::{Variant, is_default};
 
-macro_rules! id_type {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        pub struct $name(pub String);
+/// The shop's id of a product.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct GiftId(pub String);
 
-        impl fmt::Display for $name {
-            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.write_str(&self.0)
-            }
-        }
-    };
-}
-
-id_type! {
-    /// The shop's id of a product.
-    GiftId
-}
-id_type! {
-    /// The shop's id of one variant of a product.
-    VariantId
+impl fmt::Display for GiftId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
 }
 
 /// A language that products are written in. Shoppers are answered in the first three.
@@ -57,7 +43,7 @@ impl Language {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Gender {
     Female,
@@ -140,6 +126,9 @@ pub struct Gift {
     pub texts: Vec<Text>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub category: Option<String>,
+    /// Its path in Google's or Shopify's list, where the shop has a category of its own as well.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standard_category: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub brand: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -159,6 +148,9 @@ pub struct Gift {
     pub adult: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub boost: Option<f32>,
+    /// Which of its generation's feeds it came from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub feed: u16,
     /// Never empty.
     pub variants: Vec<Variant>,
 }
@@ -188,85 +180,8 @@ impl Gift {
         self.category.as_deref()?.rsplit(" > ").next()
     }
 
-    /// The first moment after `now` at which a sale begins or ends.
-    pub fn next_price_change(&self, now: Timestamp) -> Option<Timestamp> {
-        let sales = self.variants.iter().filter_map(|variant| variant.sale.as_ref());
-        sales.flat_map(|sale| [sale.starts, sale.ends]).flatten().filter(|moment| *moment > now).min()
-    }
-}
-
-/// One thing that can be bought.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Variant {
-    pub id: VariantId,
-    /// Names and values, such as `Size` and `M`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub options: Vec<(String, String)>,
-    /// The price outside a sale.
-    pub price: Money,
-    /// A former price that the shop shows struck out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub list_price: Option<Decimal>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub sale: Option<Sale>,
-    /// How many can be sold, or `None` for as many as are asked for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stock: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub lead_days: u16,
-    /// Its own page, where that is not the product's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub url: Option<String>,
-}
-
-fn is_zero(days: &u16) -> bool {
-    *days == 0
-}
-
-/// A lower price from `starts` until just before `ends`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sale {
-    pub price: Decimal,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub starts: Option<Timestamp>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ends: Option<Timestamp>,
-}
-
-/// What a variant costs at one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Offer {
-    pub price: Money,
-    /// A higher price to show beside it.
-    pub list_price: Option<Money>,
-}
-
-impl Variant {
-    pub fn new(id: impl Into<String>, price: Money) -> Self {
-        let id = VariantId(id.into());
-        Self { id, options: Vec::new(), price, list_price: None, sale: None, stock: None, lead_days: 0, url: None }
-    }
-
-    pub fn offer(&self, now: Timestamp) -> Offer {
-        let running = |sale: &&Sale| sale.starts.is_none_or(|at| at <= now) && sale.ends.is_none_or(|at| now < at);
-        let paid =
-            self.sale.as_ref().filter(running).map_or(self.price.amount, |sale| sale.price.min(self.price.amount));
-        let listed = self.list_price.unwrap_or_default().max(self.price.amount);
-        let money = |amount| Money::new(amount, self.price.currency);
-        Offer { price: money(paid), list_price: (listed > paid).then(|| money(listed)) }
-    }
-
-    pub fn has_stock(&self, quantity: u32) -> bool {
-        self.stock.is_none_or(|count| count >= quantity)
-    }
-
-    /// The number that a Shopify or WooCommerce cart link needs.
-    pub fn cart_number(&self) -> Option<u64> {
-        self.id.0.parse().ok().filter(|number: &u64| number.to_string() == self.id.0)
-    }
-
-    /// Its options' values, as in `M / Red`.
-    pub fn option_values(&self) -> String {
-        self.options.iter().map(|(_, value)| value.as_str()).collect::<Vec<_>>().join(" / ")
+    /// The first moment after `now` at which a variant's price or supply changes by itself.
+    pub fn next_change(&self, now: Timestamp) -> Option<Timestamp> {
+        self.variants.iter().filter_map(|variant| variant.next_change(now)).min()
     }
 }

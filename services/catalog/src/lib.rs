@@ -1,25 +1,21 @@
-//! Gifts, money and the feeds that they are read from.
-//!
-//! [`Import`] turns a shop's exports into a stream of [`Gift`]s and a [`Report`] of what it could not use.
+//! Gifts, money and exchange rates, and what a shop decides about them.
 
-mod error;
-mod feed;
+mod curation;
 mod gift;
-mod import;
 mod money;
 mod progress;
 mod rates;
-mod report;
 mod shipping;
-mod value;
+mod text;
+mod variant;
+mod working_days;
 
-pub use error::CatalogError;
-pub use feed::{ColumnMap, FeedOptions};
-pub use gift::{AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Offer, Sale, Text, Variant, VariantId};
-pub use import::{Curation, Import};
+pub use curation::{Curation, link_step};
+pub use gift::{AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Text};
 pub use money::{Currency, Money, PriceKey};
 pub use progress::{Progress, Silent};
-pub use rates::{RateSources, Rates};
-pub use report::{Cause, CauseSummary, FeedSummary, Problem, Report};
+pub use rates::{BankRates, Rates};
 pub use shipping::{Country, Shipping, ShippingZone};
-pub use value::{DecimalMark, clip, web_link};
+pub use text::{clip, visible, visible_signs, web_link};
+pub use variant::{IdOwner, Offer, Sale, Variant, VariantId};
+pub use working_days::WorkingDays;

@@ -25,7 +25,7 @@ impl Currency {
         self.0.exponent().map_or(2, u32::from)
     }
 
-    pub(crate) fn uses_symbol(self, symbol: &str) -> bool {
+    pub fn uses_symbol(self, symbol: &str) -> bool {
         match symbol {
             "¥" => matches!(self.code(), "JPY" | "CNY"),
             "kr" => matches!(self.code(), "SEK" | "NOK" | "DKK" | "ISK"),

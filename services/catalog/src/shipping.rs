@@ -3,8 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::Deserialize;
+
+use crate::WorkingDays;
 
 /// An ISO 3166-1 alpha-2 country code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -50,9 +53,22 @@ pub struct ShippingZone {
     #[serde(default)]
     pub cost: Decimal,
     pub free_from: Option<Decimal>,
+    /// The days that count towards dispatch and delivery.
+    #[serde(default)]
+    pub working_days: WorkingDays,
 }
 
 impl ShippingZone {
+    /// The earliest and the latest arrival of goods that take `lead_days` to dispatch, counted from `start`.
+    pub fn arrival(&self, start: Date, lead_days: u16) -> [Date; 2] {
+        [self.min_days, self.max_days].map(|days| self.working_days.after(start, days.saturating_add(lead_days)))
+    }
+
+    /// The most days that dispatch may take for goods to arrive within `days` of today.
+    pub fn spare_days(&self, today: Date, days: u16) -> Option<u16> {
+        self.working_days.count(today, days).checked_sub(self.max_days)
+    }
+
     /// What shipping costs for goods worth `total`.
     pub fn cost_for(&self, total: Decimal) -> Decimal {
         if self.free_from.is_some_and(|threshold| total >= threshold) { Decimal::ZERO } else { self.cost }
@@ -97,12 +113,12 @@ impl Shipping {
     }
 
     /// The quickest way to a country. With none named, the slowest country's, so that a promise holds everywhere.
-    pub fn zone(&self, country: Option<Country>) -> Option<&ShippingZone> {
-        let quickest =
-            |country| self.0.iter().filter(|zone| zone.countries.contains(&country)).min_by_key(|zone| zone.max_days);
+    pub fn zone(&self, country: Option<Country>, today: Date) -> Option<&ShippingZone> {
+        let latest = |zone: &&ShippingZone| zone.arrival(today, 0)[1];
+        let quickest = |country| self.0.iter().filter(|zone| zone.countries.contains(&country)).min_by_key(latest);
         match country {
             Some(country) => quickest(country),
-            None => self.countries().into_iter().filter_map(quickest).max_by_key(|zone| zone.max_days),
+            None => self.countries().into_iter().filter_map(quickest).max_by_key(latest),
         }
     }
 }

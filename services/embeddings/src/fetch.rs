@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use giftgenius_catalog::Progress;
+use giftgenius_http::{Client, with_retries};
 
 use crate::model::{TOKENIZER, WEIGHTS};
 use crate::{ModelError, io_error};
@@ -48,12 +49,9 @@ pub fn fetch(name: &str, cache: &Path, progress: &dyn Progress) -> Result<PathBu
 /// The file appears whole or not at all. `false` if the hub has none.
 fn download(url: &str, path: &Path, progress: &dyn Progress) -> Result<bool, ModelError> {
     let failed = |cause: &dyn ToString| ModelError::Download { url: url.to_owned(), cause: cause.to_string() };
-    let config = ureq::Agent::config_builder()
-        .tls_config(ureq::tls::TlsConfig::builder().root_certs(ureq::tls::RootCerts::PlatformVerifier).build())
-        .timeout_connect(Some(Duration::from_secs(30)))
-        .timeout_global(Some(Duration::from_secs(3_600)));
-    let body = match config.build().new_agent().get(url).call() {
-        Err(ureq::Error::StatusCode(404)) => return Ok(false),
+    let client = Client::new(Duration::from_secs(3_600), Vec::new());
+    let body = match with_retries(|| client.get(url, &[])) {
+        Err(error) if error.status() == Some(404) => return Ok(false),
         response => response.map_err(|cause| failed(&cause))?.into_body(),
     };
     progress.begin("downloading", body.content_length().unwrap_or_default());

@@ -1,0 +1,27 @@
+//! Reads shops' exports and banks' rates.
+//!
+//! [`Import`] turns exports into a stream of gifts and a [`Report`] of what it could not use. A feed passes from
+//! `source` (bytes) through `format` (records) and `platform` or `table` (rows) to `import` (gifts).
+
+mod error;
+mod format;
+mod import;
+mod options;
+mod platform;
+mod rates;
+mod read;
+mod report;
+mod row;
+mod source;
+mod table;
+mod value;
+
+pub use error::FeedError;
+pub use import::{Import, Source};
+pub use options::FeedOptions;
+pub use rates::RateSources;
+pub use report::{Cause, CauseSummary, FeedSummary, Problem, Report};
+pub use source::display_name;
+pub use source::kept::KeptDownloads;
+pub use table::names::ColumnMap;
+pub use value::price::DecimalMark;
