@@ -13,6 +13,13 @@ pub const SAMPLE_CONFIG: &str = include_str!("../sample-shop/giftgenius.toml");
 pub const MESSAGES: [&str; 3] =
     [include_str!("../messages/en.ftl"), include_str!("../messages/uk.ftl"), include_str!("../messages/az.ftl")];
 
+/// What a language model is told, the form of its answer, and what guards it. The first two are filled from the taxonomy.
+pub const ENRICH_PROMPT: &str = include_str!("../enrich/prompt.txt");
+pub const ENRICH_SCHEMA: &str = include_str!("../enrich/schema.json");
+pub const ENRICH_GUARD: &str = include_str!("../enrich/guard.toml");
+/// How its readings are joined with the words' evidence.
+pub const ENRICH_WEIGHTS: &str = include_str!("../enrich/weights.toml");
+
 /// The taxonomy's files, as path and text, in the order of their paths.
 pub fn taxonomy_files() -> Vec<(&'static str, &'static str)> {
     let folders = std::iter::once(&TAXONOMY).chain(TAXONOMY.dirs());

@@ -4,16 +4,30 @@
 //! [`Tags`] when indexing, and turns a request's words into a [`Wish`] or a [`Profile`].
 
 mod compile;
+mod fit;
 mod lexicon;
 mod model;
+mod named_enum;
+mod reading;
 mod request;
 mod source;
+mod stored;
 mod tag;
+mod talk;
+mod terms;
 mod text;
+mod weights;
 
+pub use compile::ANALYSIS_VERSION;
+pub use fit::{Examples, Label, fitted_weights};
 pub use model::{
     Interest, InterestId, Kind, KindId, Names, Occasion, OccasionId, Relationship, Stage, Taxonomy, Trait, Traits,
 };
-pub use request::{Profile, Purpose, Wish, Words};
+pub use reading::{Excerpt, Reading, TextKey};
+pub use request::{Deadline, Profile, Purpose, StatedBudget, Wish, Words};
 pub use source::{ShopTaxonomy, TaxonomyError};
-pub use tag::{Affinity, AgeSource, Audience, Clue, Field, Tagged, Tagger, Tags, is_written_in, text_for_model};
+pub use tag::{
+    Affinity, AgeSource, Audience, Clue, Field, Opinions, ShopProfile, Source, Tagged, Tagger, Tags, Workings,
+    is_written_in, text_for_model,
+};
+pub use terms::touching;

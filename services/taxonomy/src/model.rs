@@ -7,6 +7,9 @@ use giftgenius_catalog::{AgeRange, Gender, Language};
 use serde::{Deserialize, Serialize};
 
 use crate::lexicon::{Lexicon, Vocabulary};
+use crate::named_enum::named_enum;
+use crate::talk::Talk;
+use crate::weights::Weights;
 use crate::{ShopTaxonomy, TaxonomyError, compile};
 
 macro_rules! id_type {
@@ -26,45 +29,31 @@ id_type!(InterestId);
 id_type!(KindId);
 id_type!(OccasionId);
 
-/// Declares an enum whose values have names in files and in the API.
-macro_rules! named_enum {
-    ($(#[$doc:meta])* $name:ident { $($value:ident = $id:literal),* $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        pub enum $name {
-            $(#[serde(rename = $id)] $value),*
-        }
-
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$value),*];
-
-            pub fn id(self) -> &'static str {
-                [$($id),*][self as usize]
-            }
-
-            pub fn of_id(id: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| value.id() == id)
-            }
-        }
-    };
-}
-
 named_enum! {
     /// Who the recipient is to the giver.
-    Relationship {
+    pub Relationship {
         Partner = "partner", Parent = "parent", Grandparent = "grandparent", Sibling = "sibling",
         Child = "child", Family = "family", Friend = "friend", Colleague = "colleague",
     }
 }
 
+impl Relationship {
+    /// Whether such a person is taken for a grown-up where no age is known.
+    pub fn is_grown(self) -> bool {
+        matches!(self, Self::Partner | Self::Parent | Self::Grandparent | Self::Colleague)
+    }
+}
+
 named_enum! {
     /// A mark on a product that the rules or tact need.
-    Trait {
+    pub Trait {
         Alcohol = "alcohol", Tobacco = "tobacco", Weapon = "weapon", Intimate = "intimate", Drug = "drug",
         Children = "children", Baby = "baby", GrownUp = "grown_up", Women = "women", Men = "men",
         Romantic = "romantic", Personal = "personal", Office = "office", Sentimental = "sentimental",
         Pet = "pet", Gifty = "gifty", Chore = "chore", Credit = "credit",
         Plaything = "plaything", Youthful = "youthful",
+        Gambling = "gambling", Fireworks = "fireworks", AdultsOnly = "adults_only", Covert = "covert",
+        Counterfeit = "counterfeit", Mature = "mature", Memorial = "memorial", Private = "private", Edible = "edible",
     }
 }
 
@@ -74,8 +63,10 @@ pub struct Traits(u32);
 
 impl Traits {
     /// Goods that have a legal age.
-    pub const AGE_RESTRICTED: Self = Self::of(&[Trait::Alcohol, Trait::Tobacco, Trait::Weapon, Trait::Drug]);
-    pub const RESTRICTED: Self = Self::AGE_RESTRICTED.with(Trait::Intimate);
+    pub const AGE_RESTRICTED: Self =
+        Self::of(&[Trait::Alcohol, Trait::Tobacco, Trait::Weapon, Trait::Drug, Trait::Gambling, Trait::Fireworks]);
+    /// Goods that no minor is offered.
+    pub const RESTRICTED: Self = Self::AGE_RESTRICTED.with(Trait::Intimate).with(Trait::AdultsOnly).with(Trait::Covert);
 
     pub const fn of(traits: &[Trait]) -> Self {
         match traits {
@@ -145,6 +136,29 @@ pub struct Interest {
     pub(crate) occasions: Vec<(OccasionId, i8)>,
 }
 
+/// What the words of a title say, beside those that name the kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Title {
+    /// They describe a useful thing.
+    #[default]
+    Plain,
+    /// A mug's or a poster's motif.
+    Theme,
+    /// The name of a work, which tells what it is about.
+    Subject,
+    /// The name of a novel, a game or a record.
+    Work,
+    /// The name of a variety, a shade or an estate.
+    Name,
+}
+
+impl Title {
+    pub(crate) fn is_a_works(self) -> bool {
+        matches!(self, Self::Subject | Self::Work)
+    }
+}
+
 /// What a product is.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -158,10 +172,22 @@ pub struct Kind {
     pub vague: bool,
     /// A vague word for what holds or serves another thing, and is not that thing.
     pub(crate) holds: bool,
+    pub(crate) title: Title,
     pub(crate) gift: u8,
     pub(crate) ages: Option<AgeRange>,
     pub(crate) interests: Vec<(InterestId, i8)>,
     pub(crate) occasions: Vec<(OccasionId, i8)>,
+}
+
+impl Kind {
+    /// Whether it says what a product is, as "set" and "box" do not.
+    pub(crate) fn is_clear(&self) -> bool {
+        !self.vague || self.holds
+    }
+
+    pub(crate) fn restrictions(&self) -> Traits {
+        self.traits.among(Traits::RESTRICTED)
+    }
 }
 
 #[derive(Debug)]
@@ -209,9 +235,17 @@ pub(crate) enum Subject {
     Interest(InterestId),
     Occasion(OccasionId),
     Trait(u8),
+    Ingredient(u16),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl From<Trait> for Subject {
+    fn from(one: Trait) -> Self {
+        Self::Trait(one as u8)
+    }
+}
+
+/// The firmest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Strength {
     Sure,
     Likely,
@@ -251,6 +285,15 @@ pub(crate) enum Grammar {
     Size,
     Ordinal,
     Jubilee,
+    Free,
+    FreeOffer,
+    Without,
+    Not,
+    Womens,
+    Mens,
+    Unisex,
+    Adults,
+    Allergy,
     #[serde(skip)]
     Number(u8),
     #[serde(skip)]
@@ -264,11 +307,20 @@ pub(crate) enum Meaning {
     Kind(KindId),
     Stage(u16),
     Grammar(Grammar),
+    Talk(Talk),
     Person(u16),
     /// An interest's own name or id, which outranks a kind of the same name.
     InterestName(InterestId),
     InterestAsk(InterestId),
     OccasionAsk(OccasionId),
+    /// A brand, a person or a work that belongs to an interest, and stands for itself alone.
+    ProperName(InterestId),
+    /// The name of a family of ingredients.
+    Ingredient(u16),
+    /// Next to a restricted thing's name, it makes it another thing: "toy", "alcohol-free".
+    Unless(Trait),
+    /// What follows it is not in the box: "goes well with".
+    Beside(Trait),
 }
 
 /// Everything known about gifts.
@@ -279,6 +331,9 @@ pub struct Taxonomy {
     pub(crate) stages: Vec<Stage>,
     pub(crate) people: Vec<Person>,
     pub(crate) pins: HashMap<String, Pin>,
+    /// The interests that the shop's own file adds.
+    pub shops_interests: Vec<InterestId>,
+    pub(crate) weights: Weights,
     pub(crate) vocabulary: Vocabulary,
     pub(crate) in_products: Lexicon<Meaning>,
     pub(crate) in_requests: Lexicon<Meaning>,
@@ -300,9 +355,22 @@ impl Taxonomy {
         if shop.is_some() { compile::taxonomy(shop).map(Arc::new) } else { Ok(Self::built_in()) }
     }
 
+    /// As [`Self::load`], for a file that an earlier release accepted. What it says of entries that are gone is left out.
+    pub fn load_stored(shop: Option<&ShopTaxonomy>) -> Result<Arc<Self>, TaxonomyError> {
+        Self::load(shop).or_else(|error| {
+            tracing::warn!(%error, "leaving out what the stored shop taxonomy says of entries that no longer exist");
+            Self::load(shop.map(|shop| crate::stored::pruned(shop, &Self::built_in())).as_ref())
+        })
+    }
+
     /// Changes whenever the same gift could get other tags.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
+    }
+
+    /// The ids of the products that a shop's file has pinned.
+    pub fn pinned_ids(&self) -> impl Iterator<Item = &str> {
+        self.pins.keys().map(String::as_str)
     }
 
     pub fn interest(&self, id: InterestId) -> &Interest {
@@ -346,6 +414,10 @@ impl Taxonomy {
             .map(|place| InterestId(place as u16))
     }
 
+    pub fn kind_by_id(&self, id: &str) -> Option<KindId> {
+        self.kinds.binary_search_by(|kind| kind.id.as_str().cmp(id)).ok().map(|place| KindId(place as u16))
+    }
+
     pub fn occasion_by_id(&self, id: &str) -> Option<OccasionId> {
         self.occasions
             .binary_search_by(|occasion| occasion.id.as_str().cmp(id))
@@ -356,6 +428,11 @@ impl Taxonomy {
     /// An interest, then its parent, and so on up.
     pub fn lineage(&self, id: InterestId) -> impl Iterator<Item = InterestId> {
         std::iter::successors(Some(id), |id| self.interest(*id).parent)
+    }
+
+    /// Whether one interest is the other, or above or below it.
+    pub(crate) fn are_in_line(&self, one: InterestId, other: InterestId) -> bool {
+        self.lineage(one).any(|above| above == other) || self.lineage(other).any(|above| above == one)
     }
 
     /// The narrowest life stage that holds an age, for a minor.

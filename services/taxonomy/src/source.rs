@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::Relationship;
+use crate::model::Title;
+use crate::weights::WeightsTable;
 
 /// A mistake in a taxonomy file.
 #[derive(Debug, thiserror::Error)]
@@ -71,15 +73,19 @@ pub(crate) struct Wording {
     #[serde(rename = "for")]
     pub(crate) purpose: String,
     pub(crate) asks: String,
+    pub(crate) names: String,
     pub(crate) sure: String,
     pub(crate) likely: String,
     pub(crate) hint: String,
     pub(crate) not: String,
+    pub(crate) unless: String,
+    pub(crate) beside: String,
 }
 
 table!(InterestTable, per_language: Wording, { replace: bool, parent: Option<String>, related: Vec<String>, for_children: Option<String>, ages: Option<[u16; 2]> });
 table!(OccasionTable, per_language: Wording, { replace: bool, interests: Levels, traits: Levels, themed: Option<bool>, like: Option<String> });
 table!(TraitTable, per_language: Wording, { replace: bool, interests: Vec<String> });
+table!(IngredientTable, per_language: Wording, { replace: bool });
 table!(KindTable, per_language: String, {
     replace: bool,
     gift: Option<u8>,
@@ -90,6 +96,7 @@ table!(KindTable, per_language: String, {
     asked_by: Vec<String>,
     vague: Option<bool>,
     holds: Option<bool>,
+    title: Option<Title>,
     name: BTreeMap<String, String>,
 });
 table!(PersonTable, per_language: String, {
@@ -125,7 +132,10 @@ struct File {
     person: Written<PersonTable>,
     stage: Written<StageTable>,
     grammar: Written<GrammarTable>,
+    talk: Written<GrammarTable>,
+    ingredient: Written<IngredientTable>,
     pin: Written<PinTable>,
+    weights: Option<WeightsTable>,
 }
 
 /// The tables of one sort by id. A shop's table follows the built-in one that it adds to.
@@ -140,7 +150,10 @@ pub(crate) struct Source<'a> {
     pub(crate) people: Tables<'a, PersonTable>,
     pub(crate) stages: Tables<'a, StageTable>,
     pub(crate) grammar: Tables<'a, GrammarTable>,
+    pub(crate) talk: Tables<'a, GrammarTable>,
+    pub(crate) ingredients: Tables<'a, IngredientTable>,
     pub(crate) pins: Tables<'a, PinTable>,
+    pub(crate) weights: Vec<(Origin<'a>, WeightsTable)>,
 }
 
 fn merge<'a, T>(tables: &mut Tables<'a, T>, written: Written<T>, file: Origin<'a>, replaces: fn(&T) -> bool) {
@@ -167,6 +180,9 @@ impl<'a> Source<'a> {
         merge(&mut self.people, written.person, origin, |table| table.replace);
         merge(&mut self.stages, written.stage, origin, |table| table.replace);
         merge(&mut self.grammar, written.grammar, origin, |table| table.replace);
+        merge(&mut self.talk, written.talk, origin, |table| table.replace);
+        merge(&mut self.ingredients, written.ingredient, origin, |table| table.replace);
+        self.weights.extend(written.weights.map(|table| (origin, table)));
         merge(&mut self.pins, written.pin, origin, |_| true);
         Ok(())
     }

@@ -1,28 +1,20 @@
-//! Finds the recipient's age among the other numbers of a description: years together, budgets, counts.
+//! Finds the recipient's age among the other numbers of a description: years together, counts, other people's ages.
 
 use giftgenius_catalog::AgeRange;
 
+use super::cast::Cast;
 use super::sentence::Sentence;
 use super::wish;
 use crate::model::{Grammar, Meaning};
+use crate::talk::Talk;
 use crate::text::{Gap, is_cyrillic};
 use crate::{Relationship, Taxonomy};
 
-impl Sentence<'_> {
-    /// A number in digits or words, where it ends, and whether it was in digits.
-    fn number(&self, place: usize) -> Option<(f32, usize, bool)> {
-        let spelt = |place| {
-            self.meaning(place..place + 1, |meaning| {
-                if let Meaning::Grammar(Grammar::Number(number)) = meaning { Some(f32::from(number)) } else { None }
-            })
-        };
-        match (self.tokens.number(place), spelt(place), spelt(place + 1)) {
-            (Some(number), ..) => Some((number, place + 1, true)),
-            (_, Some(tens), Some(units)) if tens >= 10.0 && units < 10.0 => Some((tens + units, place + 2, false)),
-            (_, number, _) => number.map(|number| (number, place + 1, false)),
-        }
-    }
+/// The age at which most children start a grade, and an English school year, less its number.
+const GRADE_TO_AGE: u8 = 5;
+const YEAR_TO_AGE: u8 = 4;
 
+impl Sentence<'_> {
     fn is_birthday(&self, start: usize, taxonomy: &Taxonomy) -> bool {
         let end = self.longest(start, |meaning| wish::occasion(meaning).is_some());
         let found = end.and_then(|end| self.meaning(start..end, wish::occasion));
@@ -50,8 +42,20 @@ impl Sentence<'_> {
         })
     }
 
+    fn counts_people_or_days(&self, end: usize) -> bool {
+        let is_counted = |meaning| {
+            matches!(
+                meaning,
+                Meaning::Person(_)
+                    | Meaning::Stage(_)
+                    | Meaning::Talk(Talk::Days | Talk::Weeks | Talk::Month(_) | Talk::Habit | Talk::Pet)
+            )
+        };
+        self.tokens.gap(end) != Gap::Space || self.number(end).is_some() || self.longest(end, is_counted).is_some()
+    }
+
     /// The age stated at a place, in years, and how surely from 1 to 3.
-    fn age_at(&self, place: usize, taxonomy: &Taxonomy) -> Option<(u8, f32)> {
+    fn age_at(&self, place: usize, cast: &Cast, taxonomy: &Taxonomy) -> Option<(u8, f32)> {
         let (number, end, in_digits) = self.number(place)?;
         let tokens = &self.tokens;
         let around = |sign: char| "$€£₴₼%".contains(sign);
@@ -103,15 +107,83 @@ impl Sentence<'_> {
             _ if after > end && (after_person || tokens.gap(place) >= Gap::Comma) => 2,
             _ if after == end && is_bare && closes && after_person => 2,
             _ if after == end && in_digits && tokens.gap(place) == Gap::Comma && tokens.gap(end) >= Gap::Comma => 1,
+            _ if after == end
+                && in_digits
+                && self.follows_person(place)
+                && cast.is_another_at(place - 1).is_some()
+                && !self.counts_people_or_days(end) =>
+            {
+                1
+            }
             _ => return None,
         };
         Some((sureness, age))
     }
 
-    pub(crate) fn age(&self, taxonomy: &Taxonomy) -> Option<u16> {
-        let ages = (0..self.len())
-            .filter_map(|place| self.spelt_birthday(place, taxonomy).or_else(|| self.age_at(place, taxonomy)));
-        let plausible = ages.filter(|(_, age)| *age <= AgeRange::MAX_YEARS.into());
+    /// The age of a child "in 5th grade", "in Year 3" or "у 5 класі".
+    fn school_age(&self, place: usize) -> Option<(u8, f32)> {
+        let (number, end) = self.nth(place).filter(|(number, _)| (1..=13).contains(number))?;
+        // "Grade 5 piano" is an exam.
+        let follows = |talk| {
+            self.talk_before(place, talk).is_some_and(|start| {
+                self.follows(start, Grammar::In) || self.tokens.gap(end) >= Gap::Comma || self.is_filler(end)
+            })
+        };
+        let age = if self.talk(end, Talk::Grade).is_some() || follows(Talk::Grade) {
+            number + GRADE_TO_AGE
+        } else {
+            follows(Talk::SchoolYear).then_some(number + YEAR_TO_AGE)?
+        };
+        (!self.says(self.around(place, Gap::Sentence), Talk::Teaches)).then_some((1, age.into()))
+    }
+
+    /// Whether the age at a place is of a thing, a pet or somebody who does not get the gift.
+    fn is_anothers_age(&self, place: usize, cast: &Cast) -> bool {
+        let clause = self.around(place, Gap::Comma);
+        let is_unit = |word: &usize| {
+            let units = [Grammar::Years, Grammar::Months, Grammar::Old];
+            self.number(*word).is_some() || units.into_iter().any(|unit| self.grammar(*word, unit).is_some())
+        };
+        let next = (place..clause.end).find(|word| !is_unit(word));
+        let ages_too = |word: usize| {
+            let end = self.talk(word, Talk::Pet).or(self.talk(word, Talk::Ageing));
+            end.is_some_and(|end| self.talk(end, Talk::Fan).is_none())
+        };
+        let named = next.filter(|next| *next > place + 1).and_then(|next| {
+            cast.is_another_at(next).or((next..clause.end.min(next + 2))
+                .take_while(|word| !self.is_filler(*word))
+                .any(ages_too)
+                .then_some(true))
+        });
+        let is_described = next.is_some_and(|next| self.talk(next, Talk::Who).is_some());
+        let is_kept = self
+            .leads_to(place, |end| self.talk_before(end, Talk::Keeps).is_some() || self.follows(end, Grammar::Likes));
+        let last_named = |word: usize| {
+            let is_speaker = self.talk(word, Talk::Speaker).is_some_and(|end| end == place);
+            // In "loves her dog, 12" the age is as likely hers.
+            let is_subject = word >= clause.start && word + 3 >= place && ages_too(word);
+            (is_speaker || is_subject || (word + 1 == place && cast.is_anothers_pronoun(word)))
+                .then_some(true)
+                .or(cast.is_another_at(word).filter(|other| !other || word + 4 >= place))
+        };
+        named.unwrap_or_else(|| {
+            let before = (self.around(place, Gap::Sentence).start..place).rev();
+            (is_kept && !is_described && cast.has_recipient())
+                || before.into_iter().find_map(last_named).unwrap_or(false)
+        })
+    }
+
+    pub(super) fn age(&self, cast: &Cast, taxonomy: &Taxonomy) -> Option<u16> {
+        let youngest = match cast.relationship {
+            Some(Relationship::Parent | Relationship::Grandparent) => 18.0,
+            _ if cast.is_grown() => 13.0,
+            _ => 0.0,
+        };
+        let ages = (0..self.len()).filter_map(|place| {
+            let stated = self.spelt_birthday(place, taxonomy).or_else(|| self.school_age(place));
+            stated.or_else(|| self.age_at(place, cast, taxonomy)).filter(|_| !self.is_anothers_age(place, cast))
+        });
+        let plausible = ages.filter(|(_, age)| (youngest..=AgeRange::MAX_YEARS.into()).contains(age));
         plausible.min_by_key(|(sureness, _)| std::cmp::Reverse(*sureness)).map(|(_, age)| age as u16)
     }
 }

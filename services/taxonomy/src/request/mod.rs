@@ -1,13 +1,21 @@
 //! Reads a shopper's words.
 
 mod age;
+mod attitude;
+mod budget;
+mod cast;
+mod deadline;
+mod piece;
 mod profile;
 mod sentence;
+mod size;
 mod wish;
 
 use giftgenius_catalog::Language;
 use smallvec::SmallVec;
 
+pub use self::budget::StatedBudget;
+pub use self::deadline::Deadline;
 pub use self::profile::Profile;
 pub use self::wish::{Purpose, Wish, Words};
 use crate::text::{is_cyrillic, stem};

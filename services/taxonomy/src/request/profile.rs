@@ -1,12 +1,14 @@
 //! Reads a description of a person: "Dad is 60, loves coffee, already has a grinder".
 
-use std::ops::Range;
-
 use giftgenius_catalog::{Gender, Language};
 
+use super::attitude::attitude;
+use super::cast::Cast;
+use super::piece::{Attitude, Piece, Pieces, pieces};
 use super::sentence::Sentence;
-use super::wish;
-use crate::model::{Grammar, Meaning, Person};
+use super::{Deadline, StatedBudget};
+use crate::model::{Grammar, Meaning};
+use crate::talk::Talk;
 use crate::text::Gap;
 use crate::text::language::Latin;
 use crate::{InterestId, OccasionId, Relationship, Taxonomy};
@@ -25,133 +27,8 @@ pub struct Profile {
     pub relationship: Option<Relationship>,
     pub gender: Option<Gender>,
     pub occasion: Option<OccasionId>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Attitude {
-    Likes,
-    Dislikes,
-    Owns,
-    DoesNotDrink,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Piece {
-    Cue(Attitude),
-    /// "But", or a new subject: no attitude carries past it.
-    Turn,
-    Person(Person),
-    Stage(usize),
-    Occasion(OccasionId),
-    Thing {
-        interest: Option<InterestId>,
-        is_kind: bool,
-    },
-    Unknown,
-    Small,
-}
-
-impl Piece {
-    fn is_thing(self) -> bool {
-        matches!(self, Self::Thing { .. } | Self::Unknown)
-    }
-}
-
-type Pieces = Vec<(Piece, Range<usize>)>;
-
-/// The most telling reading of some words.
-fn piece(sentence: &Sentence, places: Range<usize>, taxonomy: &Taxonomy) -> Option<Piece> {
-    let is = |grammar| {
-        sentence.meaning(places.clone(), |meaning| (meaning == Meaning::Grammar(grammar)).then_some(())).is_some()
-    };
-    let cues = [
-        (Grammar::Teetotal, Attitude::DoesNotDrink),
-        (Grammar::Owns, Attitude::Owns),
-        (Grammar::Dislikes, Attitude::Dislikes),
-        (Grammar::Likes, Attitude::Likes),
-    ];
-    if let Some((_, attitude)) = cues.into_iter().find(|(grammar, _)| is(*grammar)) {
-        return Some(Piece::Cue(attitude));
-    }
-    let honest = |id: &InterestId| !sentence.misleads(&places, *id);
-    let person = sentence.meaning(places.clone(), |meaning| taxonomy.person(meaning));
-    let interest = sentence.meaning(places.clone(), wish::interest).filter(honest);
-    let is_kind = sentence.meaning(places.clone(), wish::kind).is_some_and(|kind| !taxonomy.kind(kind).vague);
-    let is_small =
-        sentence.meaning(places.clone(), |meaning| matches!(meaning, Meaning::Grammar(_)).then_some(())).is_some();
-    let evident = sentence.meaning(places.clone(), wish::evident_interest).filter(honest);
-    person
-        .map(Piece::Person)
-        .or((is(Grammar::Contrast) || is(Grammar::Subject)).then_some(Piece::Turn))
-        .or(sentence.meaning(places.clone(), wish::stage).map(Piece::Stage))
-        .or(sentence.meaning(places.clone(), wish::occasion).map(Piece::Occasion))
-        .or(interest.filter(|_| !is(Grammar::Filler)).map(|_| Piece::Thing { interest, is_kind }))
-        .or(is_small.then_some(Piece::Small))
-        .or(is_kind.then_some(Piece::Thing { interest: None, is_kind }))
-        .or(evident.map(|_| Piece::Thing { interest: evident, is_kind }))
-}
-
-fn pieces(sentence: &Sentence, taxonomy: &Taxonomy) -> Pieces {
-    let (mut pieces, mut place) = (Pieces::new(), 0);
-    while place < sentence.len() {
-        let longest = sentence.longest(place, |_| true).unwrap_or(place);
-        let known =
-            (place + 1..=longest).rev().find_map(|end| Some((piece(sentence, place..end, taxonomy)?, place..end)));
-        let is_word = sentence.tokens.number(place).is_none() && sentence.tokens.word(place).chars().nth(2).is_some();
-        let (piece, places) = known.unwrap_or((if is_word { Piece::Unknown } else { Piece::Small }, place..place + 1));
-        place = places.end;
-        pieces.push((piece, places));
-    }
-    pieces
-}
-
-/// The attitude to the thing at a place.
-fn attitude(sentence: &Sentence, pieces: &Pieces, own: usize) -> Option<Attitude> {
-    let gap = |place: usize| pieces.get(place).map_or(Gap::Sentence, |(_, places)| sentence.tokens.gap(places.start));
-    let stops = |place: usize| matches!(pieces[place].0, Piece::Turn | Piece::Person(Person { pronoun: true, .. }));
-    let reach = |strongest: Gap| {
-        let start = (1..=own).rev().find(|place| gap(*place) > strongest || stops(place - 1)).unwrap_or(0);
-        start..(own + 1..pieces.len()).find(|place| gap(*place) > strongest || stops(*place)).unwrap_or(pieces.len())
-    };
-    let (clause, statement) = (reach(Gap::Hyphen), reach(Gap::Comma));
-    let cue = |place: usize| if let Piece::Cue(attitude) = pieces[place].0 { Some((place, attitude)) } else { None };
-    let says = |places: Range<usize>, grammar| {
-        pieces[places].iter().any(|(_, words)| words.clone().any(|word| sentence.grammar(word, grammar).is_some()))
-    };
-    let (before, after) = ((clause.start..own).rev().find_map(cue), (own + 1..clause.end).find_map(cue));
-    if sentence.languages.latin == Latin::Azerbaijani {
-        // The verb comes last, and "artıq … var" stands around what is owned.
-        let since = before.map_or(clause.start, |(place, _)| place + 1);
-        let owned = says(since..own, Grammar::Already)
-            && says(own + 1..after.map_or(clause.end, |(place, _)| place), Grammar::Has);
-        // Only a list reaches past a comma to its verb. In "balıqçıdır, içki içmir" each clause has its own.
-        let is_predicate = |place: &usize| {
-            let word = sentence.tokens.word(pieces[*place].1.end - 1);
-            gap(place + 1) >= Gap::Comma
-                && (word == "var" || ["ir", "ur"].iter().any(|end| word.len() > 5 && word.ends_with(end)))
-        };
-        let end = (own..statement.end).find(is_predicate).map_or(statement.end, |place| place + 1);
-        let reaches =
-            |(place, attitude): &(usize, Attitude)| *attitude != Attitude::DoesNotDrink || *place < clause.end;
-        return owned
-            .then_some(Attitude::Owns)
-            .or((own + 1..end).find_map(cue).filter(reaches).map(|(_, attitude)| attitude));
-    }
-    let since = before.map_or(clause.start, |(place, _)| place + 1);
-    if says(since..own, Grammar::Already) && says(since..own, Grammar::Has) {
-        return Some(Attitude::Owns);
-    }
-    // "Футбол не любить" puts the verb last too, and then nothing follows it.
-    let trailing = after.filter(|(place, _)| !pieces[place + 1..clause.end].iter().any(|(piece, _)| piece.is_thing()));
-    let trailing = trailing.filter(|(_, attitude)| *attitude != Attitude::DoesNotDrink);
-    let carried = (statement.start..clause.start).rev().find_map(cue).filter(|(place, attitude)| {
-        // Only a list goes on past a comma: "hates golf, tennis and chess".
-        let is_list = pieces[place + 1..clause.start].iter().any(|(piece, _)| piece.is_thing());
-        *attitude != Attitude::DoesNotDrink && is_list && !matches!(pieces[clause.start].0, Piece::Small if sentence.grammar(pieces[clause.start].1.start, Grammar::And).is_none() && *attitude != Attitude::Owns)
-    });
-    let (place, attitude) = before.or(trailing).or(carried)?;
-    // "Doesn't drink and plays golf" is about nothing but drink.
-    (attitude != Attitude::DoesNotDrink || place + 1 == own).then_some(attitude)
+    pub budget: Option<StatedBudget>,
+    pub deadline: Option<Deadline>,
 }
 
 /// In each clause, the words from its first unknown one to its last.
@@ -173,43 +50,28 @@ fn add_new(list: &mut Vec<String>, item: &str) {
     }
 }
 
-impl Profile {
-    fn note_people(&mut self, sentence: &Sentence, pieces: &Pieces, taxonomy: &Taxonomy) {
-        let mut owner: Option<Person> = None;
-        let mut settled = false;
-        for (place, (piece, words)) in pieces.iter().enumerate() {
-            let Piece::Person(person) = *piece else { continue };
-            let written = sentence.quote(words.clone());
-            let next_is_person = pieces[place + 1..]
-                .iter()
-                .take(6)
-                .any(|(next, _)| matches!(next, Piece::Person(Person { pronoun: false, .. })));
-            if (written.ends_with("'s") || written.ends_with("’s")) && next_is_person && !person.pronoun && !settled {
-                owner = Some(person);
-                continue;
-            } else if !settled && person.relationship.is_some() {
-                // "My friend's son" is no son of mine.
-                let through = owner.and_then(|owner| owner.relationship).map(|it| {
-                    if matches!(it, Relationship::Friend | Relationship::Colleague) {
-                        Relationship::Friend
-                    } else {
-                        Relationship::Family
-                    }
-                });
-                (self.relationship, self.gender, settled) =
-                    (through.or(person.relationship), person.gender.or(self.gender), true);
-            } else {
-                self.gender = self.gender.or(person.gender.filter(|_| !settled || person.relationship.is_none()));
-            }
-            self.stage = self.stage.take().or(person.stage.map(|stage| taxonomy.stages[usize::from(stage)].id.clone()));
-        }
-    }
+/// Whether some words shortly before a piece, in its clause, are such a phrase.
+fn stands_after(sentence: &Sentence, start: usize, talk: Talk, reach: usize) -> bool {
+    let clause = sentence.around(start, Gap::Comma);
+    (clause.start.max(start.saturating_sub(reach))..=start)
+        .any(|end| end > clause.start && sentence.talk_before(end, talk).is_some())
+}
 
+impl Profile {
     fn note_thing(&mut self, sentence: &Sentence, pieces: &Pieces, place: usize, taxonomy: &Taxonomy) {
         let (piece, words) = &pieces[place];
         let written = sentence.quote(words.clone()).to_lowercase();
         let id = |interest: &InterestId| taxonomy.interest(*interest).id.as_str();
+        let after = |talk, reach| stands_after(sentence, words.start, talk, reach);
+        let follows_bare_not =
+            pieces[..place].last().is_some_and(|(_, cue)| sentence.talk(cue.start, Talk::BareNot) == Some(words.start));
+        let is_fans = sentence.talk(words.end, Talk::Fan).is_some();
         match (piece, attitude(sentence, pieces, place)) {
+            // "Doesn't mind" and "isn't fussy" name no thing.
+            (Piece::Unknown, Some(Attitude::Dislikes)) if follows_bare_not => {}
+            (Piece::Colour, Some(Attitude::Dislikes)) => add_new(&mut self.avoid, &written),
+            (Piece::Thing { interest: None, .. }, None) if after(Talk::Circumstance, 2) && !is_fans => {}
+            (Piece::Unknown, None) if after(Talk::Practises, 0) || is_fans => add_new(&mut self.likes, &written),
             (Piece::Thing { interest: Some(interest), .. }, Some(Attitude::Dislikes | Attitude::DoesNotDrink)) => {
                 add_new(&mut self.avoid, id(interest))
             }
@@ -227,8 +89,17 @@ impl Profile {
 }
 
 impl Taxonomy {
+    /// The language that a description is plainly in, if shoppers are answered in it.
+    pub fn language_of(&self, description: &str) -> Option<Language> {
+        let mut sentence = Sentence::new(description, Language::En, self);
+        sentence.settle_language(self);
+        sentence.evident_language()
+    }
+
     pub fn profile(&self, description: &str, language: Language) -> Profile {
         let mut sentence = Sentence::new(description, language, self);
+        sentence.settle_language(self);
+        let (deadline, budget) = (sentence.take_deadline(), sentence.take_budget());
         let mut pieces = pieces(&sentence, self);
         // Most words of a sentence are unknown without being slips, so only what is liked or disliked is mended.
         let doubtful = (0..pieces.len()).filter(|place| {
@@ -239,9 +110,20 @@ impl Taxonomy {
             sentence.search(sentence.languages, self);
             pieces = self::pieces(&sentence, self);
         }
-        let mut profile =
-            Profile { age: sentence.age(self), remarks: remarks(&sentence, &pieces), ..Profile::default() };
-        profile.note_people(&sentence, &pieces, self);
+        let cast = Cast::of(&sentence, &pieces);
+        let mut profile = Profile {
+            age: sentence.age(&cast, self),
+            remarks: remarks(&sentence, &pieces),
+            stage: cast.stage.map(|stage| self.stages[usize::from(stage)].id.clone()),
+            relationship: cast.relationship,
+            gender: cast.gender,
+            budget,
+            deadline,
+            ..Profile::default()
+        };
+        let is_anothers = |words: &std::ops::Range<usize>| cast.is_said_of_another(&sentence, words.start);
+        // With nothing said of the recipient, what is said of another was probably meant for both.
+        let has_own = pieces.iter().any(|(piece, words)| matches!(piece, Piece::Thing { .. }) && !is_anothers(words));
         for (place, (piece, words)) in pieces.iter().enumerate() {
             let neighbour = |other: Option<usize>| {
                 other
@@ -260,17 +142,10 @@ impl Taxonomy {
                                 || matches!(pieces[before].0, Piece::Cue(_))
                         }) =>
                 {
-                    let is_elder = matches!(
-                        profile.relationship,
-                        Some(
-                            Relationship::Partner
-                                | Relationship::Parent
-                                | Relationship::Grandparent
-                                | Relationship::Colleague
-                        )
-                    );
-                    profile.stage = profile.stage.take().or((!is_elder).then(|| self.stages[*stage].id.clone()));
+                    let stage = (!cast.is_grown()).then(|| self.stages[*stage].id.clone());
+                    profile.stage = profile.stage.take().or(stage);
                 }
+                _ if has_own && is_anothers(words) => {}
                 Piece::Cue(Attitude::DoesNotDrink) => {
                     let drink = if sentence.languages.latin == Latin::Azerbaijani {
                         place.checked_sub(1)
@@ -283,10 +158,23 @@ impl Taxonomy {
                 }
                 // An unknown word beside a known thing only describes it: "strong coffee".
                 Piece::Unknown if is_known_thing(Some(place + 1)) || is_known_thing(place.checked_sub(1)) => {}
-                Piece::Thing { .. } | Piece::Unknown => profile.note_thing(&sentence, &pieces, place, self),
+                Piece::Colour if is_known_thing(Some(place + 1)) => {}
+                Piece::Thing { .. } | Piece::Unknown | Piece::Colour => {
+                    profile.note_thing(&sentence, &pieces, place, self)
+                }
                 _ => {}
             }
         }
+        for place in 0..sentence.len() {
+            let food = sentence.longest(place, |meaning| matches!(meaning, Meaning::Ingredient(_)));
+            // "Nut allergy" puts the food first.
+            if let Some(end) = food.filter(|end| {
+                sentence.grammar(*end, Grammar::Allergy).is_some() && sentence.tokens.gap(*end) < Gap::Comma
+            }) {
+                add_new(&mut profile.avoid, &sentence.quote(place..end).to_lowercase());
+            }
+        }
+        profile.occasion = profile.occasion.or(self.occasion_by_id("sympathy").filter(|_| cast.is_bereaved));
         let avoid = &profile.avoid;
         profile.likes.retain(|liked| !avoid.contains(liked));
         profile

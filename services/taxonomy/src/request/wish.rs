@@ -8,15 +8,17 @@ use super::search_stems;
 use super::sentence::Sentence;
 use crate::model::{Grammar, Meaning, Person, Strength, Subject};
 use crate::text::language::Latin;
-use crate::{InterestId, KindId, OccasionId, Relationship, Taxonomy};
+use crate::{InterestId, KindId, OccasionId, Relationship, Taxonomy, Trait, terms};
 
 /// What a value is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// To find gifts, so "books" means reading.
     Seek,
-    /// To require or avoid, so "books" means only books.
-    Narrow,
+    /// To keep to some gifts, so "books" means only books and "corgi" only corgis.
+    Require,
+    /// To rule gifts out, so "books" means only books, and "nuts" almonds too.
+    Avoid,
 }
 
 /// What a value means.
@@ -39,6 +41,24 @@ pub struct Words {
     pub kind: Option<KindId>,
     /// What they probably mean, if the catalog turns out not to have them: a mended slip, a brand, a part.
     pub fallback: Vec<InterestId>,
+    /// They are a proper name within this interest, for which nothing else will do.
+    pub name_within: Option<InterestId>,
+    /// They say what a product must be free of, which counts wherever the product says it.
+    pub is_absence: bool,
+    /// They name food or drink, which may be in a product that is something else.
+    pub is_ingredient: bool,
+}
+
+impl Words {
+    fn of(stems: Vec<Vec<Box<str>>>) -> Self {
+        Self { stems, kind: None, fallback: Vec::new(), name_within: None, is_absence: false, is_ingredient: false }
+    }
+}
+
+fn stems_of(word: &str) -> Vec<Box<str>> {
+    let mut stems: Vec<Box<str>> = search_stems(word).into_iter().map(|(_, stem)| stem).collect();
+    stems.dedup();
+    stems
 }
 
 const MAX_WORDS: usize = 12;
@@ -52,6 +72,14 @@ pub(crate) fn interest(meaning: Meaning) -> Option<InterestId> {
 
 pub(crate) fn evident_interest(meaning: Meaning) -> Option<InterestId> {
     if let Meaning::Evidence(Subject::Interest(id), Strength::Sure) = meaning { Some(id) } else { None }
+}
+
+pub(crate) fn proper_name(meaning: Meaning) -> Option<InterestId> {
+    if let Meaning::ProperName(id) = meaning { Some(id) } else { None }
+}
+
+fn ingredient(meaning: Meaning) -> Option<u16> {
+    if let Meaning::Ingredient(family) = meaning { Some(family) } else { None }
 }
 
 pub(crate) fn kind(meaning: Meaning) -> Option<KindId> {
@@ -80,6 +108,40 @@ impl Sentence<'_> {
 
     fn whole<T>(&self, sort: impl Fn(Meaning) -> Option<T> + Copy) -> Option<T> {
         self.cores().into_iter().find_map(|core| self.meaning(core, sort))
+    }
+
+    fn as_proper_name(&self) -> Option<Words> {
+        let (core, id) =
+            self.cores().into_iter().find_map(|core| Some((core.clone(), self.meaning(core, proper_name)?)))?;
+        let term = terms::proper_name(core.map(|place| self.tokens.word(place)));
+        Some(Words { name_within: Some(id), ..Words::of(vec![vec![term]]) })
+    }
+
+    /// "Nut free chocolate" needs a product to say both. To avoid "no nuts" is to avoid nuts.
+    fn as_absence(&self, purpose: Purpose) -> Option<Words> {
+        let absent = Some(self.absent_places()).filter(|absent| !absent.is_empty())?;
+        let is_marker = |place: usize| {
+            let covers = |start, grammar| self.grammar(start, grammar).is_some_and(|end| end > place);
+            (place.saturating_sub(2)..=place).any(|start| {
+                [Grammar::Free, Grammar::Without, Grammar::Allergy].into_iter().any(|word| covers(start, word))
+            })
+        };
+        let (mut stems, mut place) = (Vec::new(), 0);
+        while place < self.len().min(MAX_WORDS) {
+            let end = self.longest(place, |meaning| ingredient(meaning).is_some()).filter(|_| absent.contains(&place));
+            let family = end.and_then(|end| self.meaning(place..end, ingredient));
+            let own = family.map_or_else(|| stems_of(self.tokens.word(place)), |family| vec![terms::holding(family)]);
+            match (absent.contains(&place), purpose) {
+                (true, Purpose::Avoid) => stems.push(own),
+                (true, _) => stems.push(own.iter().map(|term| terms::free_of(term)).collect()),
+                (false, _) if purpose == Purpose::Avoid || is_marker(place) || self.is_filler(place) => {}
+                (false, _) => stems.push(own),
+            }
+            place = end.unwrap_or(place + 1);
+        }
+        // Any one of several is enough to rule a product out.
+        let stems = if purpose == Purpose::Avoid { vec![stems.concat()] } else { stems };
+        Some(Words { is_absence: true, ..Words::of(stems) })
     }
 
     /// The interests named anywhere, and whether they and small words are all that there is.
@@ -121,22 +183,32 @@ impl Taxonomy {
         }
         let mut sentence = self.short_sentence(text, language);
         let named_kind = sentence.whole(kind).filter(|id| !self.kind(*id).vague);
-        let named_interest = match named_kind {
-            Some(_) if purpose == Purpose::Narrow => {
-                sentence.whole(|meaning| interest(meaning).filter(|_| matches!(meaning, Meaning::InterestName(_))))
-            }
-            _ => sentence.whole(interest),
+        if let Some(words) = sentence.as_absence(purpose).filter(|_| purpose != Purpose::Seek) {
+            return Wish::Words(words);
+        } else if let Some(family) = sentence.whole(ingredient).filter(|_| purpose == Purpose::Avoid) {
+            return Wish::Words(Words::of(vec![vec![terms::holding(family)]]));
+        }
+        // A word that products use for one of an interest's things, as "corgi" is, is narrower than the interest.
+        let is_narrower = match purpose {
+            Purpose::Seek => false,
+            Purpose::Require => named_kind.is_some() || sentence.whole(evident_interest).is_some(),
+            Purpose::Avoid => named_kind.is_some(),
         };
+        let named_interest = sentence
+            .whole(|meaning| interest(meaning).filter(|_| !is_narrower || matches!(meaning, Meaning::InterestName(_))));
         if let Some(id) = named_interest {
             return Wish::Interests(vec![id]);
         } else if let Some(stage) = sentence.whole(stage) {
             return Wish::Ages(self.stages[stage].ages);
+        } else if let Some(words) = sentence.as_proper_name().or_else(|| sentence.as_absence(purpose)) {
+            return Wish::Words(words);
         }
         let (mut fallback, complete) = sentence.scattered(interest);
         let is_list = (1..sentence.len()).any(|place| {
             sentence.grammar(place, Grammar::And).is_some() || sentence.tokens.gap(place) >= crate::text::Gap::Comma
         });
-        if complete && named_kind.is_none() && !fallback.is_empty() && (is_list || fallback.len() == 1) {
+        if complete && named_kind.is_none() && !is_narrower && !fallback.is_empty() && (is_list || fallback.len() == 1)
+        {
             return Wish::Interests(fallback);
         }
         let places = (0..sentence.len()).filter(|place| !sentence.is_filler(*place));
@@ -144,12 +216,7 @@ impl Taxonomy {
         if words.iter().all(|word| word.chars().nth(1).is_none()) {
             return Wish::Nothing;
         }
-        let stems = words.iter().map(|word| {
-            let mut stems: Vec<Box<str>> = search_stems(word).into_iter().map(|(_, stem)| stem).collect();
-            stems.dedup();
-            stems
-        });
-        let stems = stems.collect();
+        let stems = words.iter().map(|word| stems_of(word)).collect();
         let places = 0..sentence.len().min(MAX_WORDS);
         let mended: Vec<usize> = places.filter(|place| sentence.mend(*place, 4, self)).collect();
         if !mended.is_empty() {
@@ -163,10 +230,12 @@ impl Taxonomy {
             fallback.extend(sentence.whole(evident_interest));
         }
         // To avoid "coffee grinders" or "red wine" is not to avoid all coffee or wine.
-        if purpose == Purpose::Narrow && (named_kind.is_some() || !sentence.scattered(interest).1) {
+        if purpose != Purpose::Seek && (is_narrower || !sentence.scattered(interest).1) {
             fallback.clear();
         }
-        Wish::Words(Words { stems, kind: named_kind, fallback })
+        let is_ingredient =
+            purpose == Purpose::Avoid && named_kind.is_some_and(|id| self.kind(id).traits.has(Trait::Edible));
+        Wish::Words(Words { kind: named_kind, fallback, is_ingredient, ..Words::of(stems) })
     }
 
     /// Reads an occasion's id or any wording of it.

@@ -1,150 +1,160 @@
-//! Reads ages out of a product's text: "3+", "0-12 months", "від 5 років", "6 yaşdan".
+//! The ages that a gift is offered for. Under thirteen that takes evidence: stated ages, its kind or its category.
 
-use giftgenius_catalog::{AgeRange, Language};
+use giftgenius_catalog::AgeRange;
 
-use super::passage::{Field, Passage};
-use crate::Trait;
-use crate::lexicon::Hit;
-use crate::model::{Grammar, Meaning, Subject};
-use crate::text::Gap;
+use super::findings::Findings;
+use super::identity::Basis;
+use super::passage::Field;
+use super::{AgeSource, stated_ages};
+use crate::model::{Meaning, Title};
+use crate::{Trait, Traits};
 
-const NO_END: u16 = AgeRange::ANY.max_months;
+const TEENS: u16 = 13 * 12;
+const FROM_TEENS: AgeRange = AgeRange::years(13, AgeRange::MAX_YEARS);
+const ORDINARY: AgeRange = AgeRange::years(14, AgeRange::MAX_YEARS);
+const ADULTS: AgeRange = AgeRange::years(18, AgeRange::MAX_YEARS);
+const CHILDREN: AgeRange = AgeRange::years(3, 12);
+/// A child's version of a grown-up's thing, such as a watch or a backpack.
+const SCHOOLCHILDREN: AgeRange = AgeRange::years(5, 12);
+const BABIES: AgeRange = AgeRange::years(0, 1);
+/// Small parts are a danger before this.
+const THREE_YEARS: u16 = 36;
 
-struct Reader<'p, 'a> {
-    passage: &'p Passage<'a>,
-    /// A bare "3+" is an age on a toy, and a model number on a phone.
-    is_plaything: bool,
+pub(crate) struct Ages {
+    pub(crate) allowed: AgeRange,
+    pub(crate) usual: AgeRange,
+    pub(crate) source: AgeSource,
 }
 
-impl Reader<'_, '_> {
-    fn starting(&self, grammar: Grammar, place: usize) -> Option<&Hit<Meaning>> {
-        self.passage.grammar(grammar).filter(|hit| hit.start == place).max_by_key(|hit| hit.end)
-    }
-
-    fn ending(&self, grammar: Grammar, place: usize) -> Option<&Hit<Meaning>> {
-        self.passage.grammar(grammar).find(|hit| hit.end == place)
-    }
-
-    /// Whether such a word is among the few before a place, in the same sentence.
-    fn shortly_before(&self, place: usize, reach: usize, wanted: impl Fn(Meaning) -> bool) -> bool {
-        let tokens = &self.passage.tokens;
-        let unbroken = |hit: &Hit<Meaning>| (hit.end..=place).all(|between| tokens.gap(between) < Gap::Sentence);
-        self.passage
-            .hits
-            .iter()
-            .any(|hit| hit.end <= place && place < hit.end + reach && wanted(hit.meaning) && unbroken(hit))
-    }
-
-    /// A unit at a place: the months in one, and where it ends.
-    fn unit(&self, place: usize) -> Option<(f32, usize)> {
-        let years = self.starting(Grammar::Years, place).map(|hit| (12.0, hit.end));
-        years.or_else(|| self.starting(Grammar::Months, place).map(|hit| (1.0, hit.end)))
-    }
-
-    /// The range stated from the number at `start`, and where the statement ends.
-    fn statement(&self, start: usize) -> Option<(AgeRange, usize)> {
-        let tokens = &self.passage.tokens;
-        let first = tokens.number(start).filter(|number| *number <= 99.0 && tokens.gap(start) != Gap::None)?;
-        let first_unit = self.unit(start + 1);
-        let mut end = first_unit.map_or(start + 1, |(_, end)| end);
-        let joined = match tokens.word(end) {
-            "to" | "до" | "through" => Some(end + 1),
-            _ => tokens
-                .list
-                .get(end)
-                .filter(|next| {
-                    self.passage.text[tokens.list[end - 1].span.end..next.span.start].contains(['-', '–', '—'])
-                })
-                .map(|_| end),
-        };
-        let second = joined.and_then(|place| Some((tokens.number(place).filter(|number| *number <= 120.0)?, place)));
-        let mut last_unit = first_unit;
-        if let Some((_, place)) = second {
-            last_unit = self.unit(place + 1);
-            end = last_unit.map_or(place + 1, |(_, end)| end);
-        }
-        let old = self.starting(Grammar::Old, end).map(|hit| hit.end);
-        end = old.unwrap_or(end);
-        let open =
-            if tokens.word(end) == "+" { Some(end + 1) } else { self.starting(Grammar::AndUp, end).map(|hit| hit.end) };
-        if let Some(after) = open {
-            last_unit = last_unit.or(self.unit(after));
-            end = self.unit(after).map_or(after, |(_, end)| end);
-        }
-        let is_duration = |hit: &Hit<Meaning>| hit.start < end + 3 && start < hit.end + 3;
-        let cued = self.shortly_before(start, 3, |meaning| meaning == Meaning::Grammar(Grammar::Age));
-        let about_children = self.shortly_before(start, 4, |meaning| {
-            matches!(meaning, Meaning::Evidence(Subject::Trait(one), _) if one == Trait::Children as u8 || one == Trait::Baby as u8)
-        });
-        let stands_alone = self.is_plaything && open.is_some() && tokens.gap(end) >= Gap::Comma && first <= 18.0;
-        let unitless_child = about_children && tokens.gap(end) >= Gap::Comma && (second.is_some() || open.is_some());
-        if !(cued || stands_alone || unitless_child || last_unit.is_some())
-            || self.passage.grammar(Grammar::Duration).any(is_duration)
-        {
-            return None;
-        }
-        let months = |unit: Option<(f32, usize)>| unit.map_or(12.0, |(months, _)| months);
-        let min_months = (first * months(first_unit.or(last_unit))) as u16;
-        let through = |number: f32| {
-            (number * months(last_unit)) as u16 + if months(last_unit) > 1.0 && number.fract() == 0.0 { 11 } else { 0 }
-        };
-        let surely_age = cued || about_children || old.is_some() || self.is_plaything;
-        // In running text, months are more often how long a thing lasts.
-        if !surely_age && months(last_unit) == 1.0 && self.passage.field == Field::Description {
-            return None;
-        }
-        let from = self.ending(Grammar::From, start).is_some_and(|hit| hit.language != Language::En || surely_age)
-            || tokens.word(end.saturating_sub(1)).ends_with("dan");
-        let up_to = self.ending(Grammar::UpTo, start).is_some()
-            || self.starting(Grammar::UpTo, end).is_some_and(|hit| hit.language == Language::Az);
-        let forbids = self.shortly_before(start, 7, |meaning| meaning == Meaning::Grammar(Grammar::NotFor))
-            || self
-                .passage
-                .grammar(Grammar::NotFor)
-                .any(|hit| hit.language == Language::Az && (end..end + 5).contains(&hit.start));
-        let (min_months, max_months) = match second {
-            Some((last, _)) if forbids => ((last * months(last_unit)) as u16, NO_END),
-            Some((last, _)) if surely_age || last <= 18.0 => {
-                (min_months, if open.is_some() { NO_END } else { through(last).min(NO_END) })
-            }
-            None if up_to && forbids => (min_months, NO_END),
-            None if (open.is_some() && (surely_age || first <= 18.0)) || from => (min_months, NO_END),
-            // "Toy for a 4 year old" names a child that it suits, and says little about others.
-            None if old.is_some() && self.is_plaything && first <= 14.0 && !up_to => {
-                (min_months.saturating_sub(12), NO_END)
-            }
-            _ => return None,
-        };
-        (min_months <= max_months && min_months <= 21 * 12).then_some((AgeRange { min_months, max_months }, end))
-    }
-
-    fn ranges(&self) -> Vec<AgeRange> {
-        let (mut ranges, mut place) = (Vec::new(), 0);
-        while place < self.passage.tokens.len() {
-            match self.statement(place) {
-                Some((range, end)) => {
-                    ranges.push(range);
-                    place = end;
-                }
-                None => place += 1,
-            }
-        }
-        ranges
-    }
+fn is_for_grown_ups(traits: Traits) -> bool {
+    (traits.has(Trait::GrownUp) || traits.has(Trait::Mature)) && !traits.has(Trait::Children)
 }
 
-/// The ages that a product's text states. The title is believed over the rest.
-pub(crate) fn stated(passages: &[Passage], is_plaything: bool) -> Option<AgeRange> {
-    let in_fields = |fields: &[Field]| {
-        let passages = passages.iter().filter(|passage| fields.contains(&passage.field));
-        let ranges: Vec<AgeRange> = passages.flat_map(|passage| Reader { passage, is_plaything }.ranges()).collect();
-        // Closed ranges list sizes, so they add up. Of minimums, such as a choking warning and "8+", the strictest holds.
-        let closed = || ranges.iter().filter(|range| range.max_months < NO_END);
-        let strictest = ranges.iter().filter(|range| range.max_months == NO_END).map(|range| range.min_months).max();
-        let min_months = closed().map(|range| range.min_months).min().max(strictest)?;
-        let max_months =
-            closed().map(|range| range.max_months).max().filter(|max| *max >= min_months).unwrap_or(NO_END);
-        Some(AgeRange { min_months, max_months })
+/// The ages outside which it is not offered, where nothing states any.
+fn allowed_ages(usual: AgeRange, traits: Traits, is_unrated: bool) -> AgeRange {
+    let min_months = match usual {
+        _ if is_for_grown_ups(traits) || is_unrated => 16 * 12,
+        SCHOOLCHILDREN => THREE_YEARS,
+        _ => usual.min_months.min(TEENS),
     };
-    in_fields(&[Field::Title]).or_else(|| in_fields(&[Field::Description, Field::Tags, Field::Category]))
+    let is_outgrown = traits.has(Trait::Children) && usual.max_months < 9 * 12;
+    AgeRange {
+        min_months,
+        max_months: if is_outgrown { usual.max_months * 3 / 2 + 12 } else { AgeRange::ANY.max_months },
+    }
+}
+
+/// A soft toy may be a collector's, with eyes that come off. Only a kind that is outgrown early is safe before three.
+fn past_choking(ages: AgeRange) -> AgeRange {
+    if ages.max_months < 7 * 12 { ages } else { AgeRange { min_months: ages.min_months.max(THREE_YEARS), ..ages } }
+}
+
+/// Stated ages say whether it is a child's or a baby's.
+fn with_stated(traits: Traits, ages: AgeRange, is_plaything: bool) -> Traits {
+    let is_for_children =
+        ages.max_months < 15 * 12 || (ages.min_months < THREE_YEARS && (is_plaything || ages.min_months > 0));
+    match ages.min_months {
+        ..24 if is_for_children => traits.with(Trait::Baby).with(Trait::Children),
+        _ if is_for_children => traits.with(Trait::Children).minus(Traits::of(&[Trait::Baby])),
+        // A feed may give the parents' ages for a baby's things.
+        TEENS.. if !traits.has(Trait::Baby) => traits.minus(Traits::of(&[Trait::Children])),
+        24..TEENS => traits.minus(Traits::of(&[Trait::Baby])),
+        _ => traits,
+    }
+}
+
+impl Findings<'_> {
+    /// The narrowest life stage that its words name, such as "toddler".
+    fn named_stage(&self, is_from_three: bool) -> Option<AgeRange> {
+        let own = self.passages.iter().filter(|passage| passage.field != Field::Elsewhere);
+        let stages = own.flat_map(|passage| {
+            let named = passage.hits.iter().filter_map(|hit| match hit.meaning {
+                Meaning::Stage(stage) => Some(self.taxonomy.stages[usize::from(stage)].ages),
+                _ => None,
+            });
+            named.filter(move |ages| {
+                ages.min_months >= THREE_YEARS || !is_from_three || passage.field != Field::Description
+            })
+        });
+        stages.min_by_key(|ages| ages.max_months - ages.min_months)
+    }
+
+    /// The ages at which people are glad to get it, where nothing states any.
+    fn usual_ages(&self, traits: Traits) -> AgeRange {
+        let kind = self.identity.kind(self.taxonomy);
+        let of_kind = kind.and_then(|kind| kind.ages);
+        if !traits.among(Traits::RESTRICTED).is_empty() || is_for_grown_ups(traits) {
+            ADULTS
+        } else if traits.has(Trait::Baby) {
+            // "Suitable from birth" does not make a teddy bear a baby's alone.
+            let is_babys_alone =
+                self.evidence.about(Trait::Baby).any(|mention| mention.is_firm() && mention.is_in_label());
+            let is_toy = kind.is_some_and(|kind| kind.traits.has(Trait::Children)) && !is_babys_alone;
+            let of_toy =
+                of_kind.filter(|_| is_toy).map(|ages| AgeRange { min_months: 0, max_months: ages.max_months.min(71) });
+            of_kind.filter(|ages| ages.max_months < 48).or(of_toy).unwrap_or(BABIES)
+        } else if traits.has(Trait::Children) {
+            let stage = self.named_stage(of_kind.is_some_and(|ages| ages.min_months >= THREE_YEARS));
+            let staged = stage
+                .filter(|ages| *ages != CHILDREN)
+                .map(|ages| AgeRange { max_months: ages.max_months + 12, ..ages });
+            // Adults build bricks and fly kites too, unless the product itself says that it is for children.
+            let is_childs_kind = kind.is_some_and(|kind| kind.traits.has(Trait::Children));
+            let max_months =
+                |ages: AgeRange| if is_childs_kind { ages.max_months } else { ages.max_months.min(14 * 12) };
+            let shared = of_kind.filter(|ages| ages.min_months < TEENS).map(past_choking);
+            let is_grown_ups_kind = kind.is_some_and(|kind| kind.is_clear() && !kind.title.is_a_works());
+            let otherwise = if is_grown_ups_kind && !is_childs_kind { SCHOOLCHILDREN } else { CHILDREN };
+            staged.or(shared.map(|ages| AgeRange { max_months: max_months(ages), ..ages })).unwrap_or(otherwise)
+        } else {
+            let ages = of_kind.map_or(ORDINARY, past_choking);
+            let is_sure = matches!(self.identity.basis, Basis::Title | Basis::Category);
+            // A shop's shelf of men's shoes or dogs' toys is no place for a child, whatever a title seems to name.
+            let shelf = self.identity.category_kind.and_then(|kind| self.taxonomy.kind(kind).ages);
+            let is_elsewhere = traits.has(Trait::Pet) || shelf.is_some_and(|ages| ages.min_months >= 16 * 12);
+            let min_months = if is_sure && !is_elsewhere { ages.min_months } else { ages.min_months.max(TEENS) };
+            let min_months = if self.is_labelled_for_adults() { min_months.max(16 * 12) } else { min_months };
+            if min_months <= ages.max_months { AgeRange { min_months, ..ages } } else { ORDINARY }
+        }
+    }
+
+    /// Its ages, and its traits as they leave them.
+    pub(crate) fn ages(&self, traits: Traits) -> (Traits, Ages) {
+        let is_plaything = traits.has(Trait::Children) || traits.has(Trait::Plaything);
+        // On a thing for grown-ups, "3+" only warns of small parts, and "6-12 months" is how long a cheese ripens.
+        let is_warning = |ages: &AgeRange| {
+            let is_grown = is_for_grown_ups(traits) || (!is_plaything && self.usual_ages(traits).min_months >= 16 * 12);
+            let is_ordinary =
+                !is_plaything && self.identity.kind.is_some() && self.usual_ages(traits).min_months > TEENS;
+            (is_grown && ages.min_months == THREE_YEARS && !ages.has_upper_end())
+                || (is_ordinary && ages.min_months < TEENS && !stated_ages::is_cued(self.passages))
+        };
+        let in_text = || stated_ages::stated(self.passages, is_plaything).filter(|ages| !is_warning(ages));
+        // Google's age group `adult` is what a feed says when it has nothing to say.
+        let is_called_adult = self.pin.ages.is_none() && self.gift.ages == Some(FROM_TEENS);
+        let in_feed = self.pin.ages.or(self.gift.ages).filter(|_| !is_called_adult);
+        let stated = in_feed.map(|ages| (ages, AgeSource::Feed)).or_else(|| Some((in_text()?, AgeSource::Text)));
+        let Some((ages, source)) = stated else {
+            let usual = self.usual_ages(traits);
+            // Nothing tells what is inside a novel that is not shelved for the young.
+            let title = self.identity.title(self.taxonomy);
+            let is_closed = title == Some(Title::Work)
+                || (title == Some(Title::Subject) && self.identity.basis > Basis::UnsureTitle);
+            let allowed =
+                allowed_ages(usual, traits, is_closed && usual.min_months > TEENS && !traits.has(Trait::Youthful));
+            let is_doubted = is_called_adult && !traits.has(Trait::Children);
+            let min_months = if is_doubted { allowed.min_months.max(TEENS) } else { allowed.min_months };
+            return (traits, Ages { allowed: AgeRange { min_months, ..allowed }, usual, source: AgeSource::Kind });
+        };
+        let traits = self.pinned(with_stated(traits, ages, is_plaything));
+        let usual = self.usual_ages(traits);
+        if ages.has_upper_end() || !ages.overlaps(usual) {
+            return (traits, Ages { allowed: ages, usual: ages, source });
+        }
+        // "3+" has no end, but a child's toy is still outgrown.
+        let max_months = usual.max_months.max(ages.min_months + 48).min(ages.max_months);
+        let is_outgrown = source == AgeSource::Text && traits.has(Trait::Baby);
+        let allowed = if is_outgrown { AgeRange { max_months: max_months + 36, ..ages } } else { ages };
+        (traits, Ages { allowed, usual: AgeRange { max_months, ..ages }, source })
+    }
 }

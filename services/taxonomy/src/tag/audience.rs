@@ -1,234 +1,160 @@
-//! Decides whom a gift is for: its traits and its ages.
+//! Decides whom a gift is for: its traits and its gender. Like its ages, they come from rules.
 
-use giftgenius_catalog::{AgeRange, Gift, Language};
+use giftgenius_catalog::{Gender, Language};
 
-use super::evidence::{Standing, standing};
-use super::head::Head;
-use super::passage::{Field, Passage};
-use super::{Affinity, AgeSource, Audience, Tags, ages, total_of};
-use crate::model::{Meaning, Pin, Strength, Subject};
-use crate::{Kind, OccasionId, Taxonomy, Trait, Traits};
+use super::evidence::is_cancelled;
+use super::findings::Findings;
+use super::head;
+use super::identity::Basis;
+use super::passage::Field;
+use super::{Affinity, Audience};
+use crate::model::{Grammar, Strength, Title};
+use crate::weights::feature::Spot;
+use crate::{KindId, Trait, Traits};
 
-/// Evidence that gives a trait: a sure phrase anywhere early, or a likely one in the title or category.
-const HAS_TRAIT: f32 = 0.41;
 const CLEAR_AFFINITY: u8 = 16;
-const GROWN_UPS: AgeRange = AgeRange::years(14, AgeRange::MAX_YEARS);
-const CHILDREN: AgeRange = AgeRange::years(3, 12);
-const BABIES: AgeRange = AgeRange::years(0, 1);
+/// The share of a category that makes a product of it a child's.
+const CHILDRENS_CATEGORY: f32 = 0.6;
+/// Words this early in a description are about the product itself.
+const OPENING_WORDS: usize = 30;
+const YOUNG: Traits = Traits::of(&[Trait::Children, Trait::Baby]);
+const GENDERS: Traits = Traits::of(&[Trait::Women, Trait::Men]);
 
-fn has_phrase(passages: &[Passage], one: Trait, strength: Strength, fields: &[Field]) -> bool {
-    let subject = Subject::Trait(one as u8);
-    passages.iter().filter(|passage| fields.contains(&passage.field)).any(|passage| {
-        let mut found = passage.hits.iter().filter(|hit| hit.meaning == Meaning::Evidence(subject, strength));
-        found.any(|hit| strength == Strength::Not || standing(hit, subject, &passage.hits) != Standing::Cancelled)
-    })
-}
-
-fn restrictions(gift: &Gift, passages: &[Passage], head: &Head, taxonomy: &Taxonomy) -> Traits {
-    let named = head.restricted.map(|kind| taxonomy.kind(kind).traits).unwrap_or_default();
-    // A category such as "Wine & Spirits" also holds corkscrews, so it does not overrule a title that names the thing.
-    let is_harmless_kind =
-        head.is_certain() && head.restricted.is_none() && head.kind.is_some_and(|kind| !taxonomy.kind(kind).vague);
-    let is_restricted = |one: &Trait| {
-        let says = |strength, fields| has_phrase(passages, *one, strength, fields);
-        let is_said = named.has(*one)
-            || says(Strength::Sure, &[Field::Title, Field::Category, Field::Tags, Field::Description])
-            || (says(Strength::Likely, &[Field::Title, Field::Category])
-                && (!is_harmless_kind || *one == Trait::Intimate));
-        (is_said && !says(Strength::Not, &[Field::Title])) || (gift.adult && *one == Trait::Intimate)
-    };
-    Traits::RESTRICTED.iter().filter(is_restricted).fold(Traits::default(), Traits::with)
-}
-
-fn traits(gift: &Gift, passages: &[Passage], head: &Head, totals: &[(Subject, f32)], taxonomy: &Taxonomy) -> Traits {
-    let of_kind =
-        head.kind.filter(|_| head.confidence >= 0.5).map(|kind| taxonomy.kind(kind).traits).unwrap_or_default();
-    let of_text = Trait::ALL
-        .iter()
-        .copied()
-        .filter(|one| total_of(totals, *one) >= HAS_TRAIT)
-        .fold(Traits::default(), Traits::with);
-    let mut traits =
-        of_kind.union(of_text).minus(Traits::RESTRICTED).union(restrictions(gift, passages, head, taxonomy));
-    let (women, men) = (Traits::of(&[Trait::Women]), Traits::of(&[Trait::Men]));
-    if traits.has(Trait::Women) && traits.has(Trait::Men) {
-        // The text overrules the kind, as in "men's necklace". Text that names both leans to neither.
-        traits = traits.minus(women.union(men)).union(if of_text.has(Trait::Women) == of_text.has(Trait::Men) {
-            Traits::default()
-        } else {
-            of_text.among(women.union(men))
-        });
+impl Findings<'_> {
+    /// Whether a step of its category is one that holds children's things alone, as "Toys" is.
+    fn is_shelved_for_children(&self) -> bool {
+        self.passages.iter().filter(|passage| passage.field == Field::Category).any(|category| {
+            let is_childs = |kind: KindId| self.taxonomy.kind(kind).traits.has(Trait::Children);
+            let nouns = head::nouns(category, self.taxonomy);
+            nouns.iter().any(|(kind, hit)| is_childs(*kind) && !category.is_neighbouring_shelf(hit.start))
+        })
     }
-    // "Your baby" in a description does not make a thing for older children safe for one.
-    let is_from_three = head.kind.and_then(|kind| taxonomy.kind(kind).ages).is_some_and(|ages| ages.min_months >= 36);
-    let is_labelled =
-        |strength| has_phrase(passages, Trait::Baby, strength, &[Field::Title, Field::Category, Field::Tags]);
-    if is_from_three && head.is_certain() && !is_labelled(Strength::Sure) && !is_labelled(Strength::Likely) {
-        traits = traits.minus(Traits::of(&[Trait::Baby]));
+
+    /// Whether its title or category says that it is for men, for women or for adults, and so not for children alone.
+    pub(crate) fn is_labelled_for_adults(&self) -> bool {
+        let labels = self.passages.iter().filter(|passage| matches!(passage.field, Field::Title | Field::Category));
+        let mut words = labels.flat_map(|label| [Grammar::Womens, Grammar::Mens].map(|word| label.grammar(word)));
+        words.any(|mut hits| hits.next().is_some()) || self.is_called_adults_own()
     }
-    let young = Traits::of(&[Trait::Children, Trait::Baby]);
-    // A toy for a dog and a gin "for new parents" are not for children.
-    if traits.has(Trait::Pet) || !traits.among(Traits::RESTRICTED).is_empty() {
-        traits = traits.minus(young);
-    } else if traits.has(Trait::Baby) {
-        traits = traits.with(Trait::Children);
+
+    /// Whether the words or the neighbours show that it is made for children, or for a baby.
+    fn is_shown_to_be_for(&self, young: Trait) -> bool {
+        let kind = self.identity.clear_kind(Basis::Votes, self.taxonomy);
+        let from_months = kind.and_then(|kind| kind.ages).map_or(0, |ages| ages.min_months);
+        let title = kind.map(|kind| kind.title);
+        let firm = self.evidence.about(young).filter(|mention| mention.is_firm());
+        let is_labelled = firm.clone().any(|mention| match mention.spot {
+            Some(Spot::SubjectTitle) => mention.strength == Strength::Sure,
+            Some(spot) => spot.is_label() || spot == Spot::WiderCategory,
+            None => false,
+        });
+        // "Your child" stands in a parenting book's blurb, and "your baby" beside a humidifier.
+        let is_young_enough = from_months < if young == Trait::Baby { 36 } else { 13 * 12 };
+        let is_said = firm.clone().any(|mention| mention.strength == Strength::Sure) && self.evidence.shows(young);
+        let is_said_early = firm.clone().any(|one| one.strength == Strength::Sure && one.spot == Some(Spot::Opening));
+        let is_described = is_said && !title.is_some_and(Title::is_a_works) && (is_young_enough || is_said_early);
+        let is_among_childrens = young == Trait::Children
+            && (self.is_shelved_for_children()
+                || self.votes.category.is_some_and(|tally| tally.for_children(&self.ballot) >= CHILDRENS_CATEGORY));
+        let is_possible = if young == Trait::Baby { is_young_enough } else { from_months < 16 * 12 };
+        !self.is_labelled_for_adults() && (is_labelled || (is_possible && (is_described || is_among_childrens)))
     }
-    traits
-}
 
-/// The ages at which people are glad to get it, where nothing states any.
-fn usual_ages(
-    passages: &[Passage],
-    kind: Option<&Kind>,
-    traits: Traits,
-    interests: &[Affinity],
-    taxonomy: &Taxonomy,
-) -> AgeRange {
-    let of_kind = kind.and_then(|kind| kind.ages);
-    let strong = interests.iter().filter(|affinity| affinity.strength >= Tags::FULL / 2);
-    let of_interest = strong.filter_map(|affinity| taxonomy.interest(affinity.interest).ages).next();
-    let is_from_three = of_kind.is_some_and(|ages| ages.min_months >= 36);
-    let stages = passages.iter().flat_map(|passage| {
-        let named = passage.hits.iter().filter_map(|hit| match hit.meaning {
-            Meaning::Stage(stage) => Some(taxonomy.stages[usize::from(stage)].ages),
-            _ => None,
-        });
-        named.filter(move |ages| ages.min_months >= 36 || !is_from_three || passage.field != Field::Description)
-    });
-    let of_stage = stages.min_by_key(|ages| ages.max_months - ages.min_months);
-    let childish = |ages: &AgeRange| ages.max_months < AgeRange::years(0, 17).max_months;
-    if !traits.among(Traits::RESTRICTED).is_empty() || is_for_grown_ups(traits) {
-        AgeRange::years(18, AgeRange::MAX_YEARS)
-    } else if traits.has(Trait::Baby) {
-        of_kind.filter(|ages| ages.max_months < 48).unwrap_or(BABIES)
-    } else if traits.has(Trait::Children) {
-        let staged =
-            of_stage.filter(|ages| *ages != CHILDREN).map(|ages| AgeRange { max_months: ages.max_months + 12, ..ages });
-        let shared = of_kind.filter(|ages| ages.min_months < CHILDREN.max_months).map(|ages| {
-            // Adults build bricks and fly kites too, unless the product itself says that it is for children.
-            if kind.is_some_and(|kind| kind.traits.has(Trait::Children)) {
-                ages
-            } else {
-                AgeRange { max_months: ages.max_months.min(14 * 12), ..ages }
-            }
-        });
-        staged.or(shared).or(of_interest.filter(childish)).unwrap_or(CHILDREN)
-    } else {
-        let ages = of_kind.or(of_interest).unwrap_or(GROWN_UPS);
-        // A mug is for grown-ups, but a dinosaur mug is for a child too.
-        AgeRange {
-            min_months: of_interest
-                .filter(childish)
-                .map_or(ages.min_months, |young| young.min_months.min(ages.min_months).max(36)),
-            ..ages
-        }
+    /// Whether its title or category says "adult", and nothing of children.
+    fn is_called_adults_own(&self) -> bool {
+        let labels = || self.passages.iter().filter(|passage| matches!(passage.field, Field::Title | Field::Category));
+        labels().any(|label| label.grammar(Grammar::Adults).any(|hit| !is_cancelled(hit, Trait::GrownUp.into(), label)))
+            && !self.evidence.0.iter().any(|one| one.subject == Trait::Children.into() && one.field == Field::Title)
     }
-}
 
-fn is_for_grown_ups(traits: Traits) -> bool {
-    traits.has(Trait::GrownUp) && !traits.has(Trait::Children)
-}
-
-/// The ages outside which it would plainly be wrong.
-fn tolerable_ages(usual: AgeRange, traits: Traits, kind: Option<&Kind>) -> AgeRange {
-    let adults_only =
-        kind.and_then(|kind| kind.ages).is_some_and(|ages| ages.min_months >= 18 * 12) && !traits.has(Trait::Children);
-    let min_months = match usual.min_months {
-        _ if is_for_grown_ups(traits) => 16 * 12,
-        _ if adults_only => 10 * 12,
-        // Small parts are a danger before three.
-        months => {
-            if months >= 36 {
-                36
-            } else {
-                0
-            }
-        }
-    };
-    let outgrown = traits.has(Trait::Children) && usual.max_months < 9 * 12;
-    AgeRange { min_months, max_months: if outgrown { usual.max_months * 3 / 2 + 24 } else { AgeRange::ANY.max_months } }
-}
-
-/// The occasion that a product's title or category says it is made for.
-fn theme(passages: &[Passage], taxonomy: &Taxonomy) -> Option<OccasionId> {
-    let mut themes =
-        passages.iter().filter(|passage| matches!(passage.field, Field::Title | Field::Category)).flat_map(|passage| {
-            passage.hits.iter().filter_map(|hit| match hit.meaning {
-                Meaning::Evidence(subject @ Subject::Occasion(id), Strength::Sure) => {
-                    Some(id).filter(|_| standing(hit, subject, &passage.hits) != Standing::Cancelled)
-                }
-                _ => None,
-            })
-        });
-    let first = themes.next().filter(|id| taxonomy.occasion(*id).themed)?;
-    // A title that lists several occasions is made for none.
-    let akin = |one: OccasionId, other| {
-        one == other || taxonomy.occasion(one).like == Some(other) || taxonomy.occasion(other).like == Some(one)
-    };
-    themes.all(|other| akin(first, other)).then_some(first)
-}
-
-pub(crate) fn judge(
-    gift: &Gift,
-    passages: &[Passage],
-    head: &Head,
-    totals: &[(Subject, f32)],
-    interests: &[Affinity],
-    pin: &Pin,
-    taxonomy: &Taxonomy,
-) -> Audience {
-    let kind = head.kind.filter(|_| head.confidence >= 0.5).map(|kind| taxonomy.kind(kind));
-    let pinned = |traits: Traits| {
-        pin.traits
-            .iter()
-            .fold(traits, |traits, (one, has)| if *has { traits.with(*one) } else { traits.minus(Traits::of(&[*one])) })
-    };
-    let clear = interests.iter().filter(|affinity| affinity.strength >= CLEAR_AFFINITY);
-    let of_interests = clear.map(|affinity| taxonomy.interest(affinity.interest).traits);
-    let mut traits = pinned(of_interests.fold(traits(gift, passages, head, totals, taxonomy), Traits::union));
-    let is_plaything = traits.has(Trait::Children) || traits.has(Trait::Plaything);
-    // On a thing for grown-ups, "3+" only warns of small parts.
-    let is_warning = |ages: &AgeRange| is_for_grown_ups(traits) && ages.min_months == 36 && !ages.has_upper_end();
-    let in_text =
-        || ages::stated(passages, is_plaything).filter(|ages| !is_warning(ages)).map(|ages| (ages, AgeSource::Text));
-    let stated = pin.ages.or(gift.ages).map(|ages| (ages, AgeSource::Feed)).or_else(in_text);
-    if let Some((ages, _)) = stated {
-        let is_for_children =
-            ages.max_months < 15 * 12 || (ages.min_months < 36 && (is_plaything || ages.min_months > 0));
-        traits = match ages.min_months {
-            ..24 if is_for_children => traits.with(Trait::Baby).with(Trait::Children),
-            _ if is_for_children => traits.with(Trait::Children).minus(Traits::of(&[Trait::Baby])),
-            // A feed may give the parents' ages for a baby's things.
-            156.. if !traits.has(Trait::Baby) => traits.minus(Traits::of(&[Trait::Children])),
-            24..156 => traits.minus(Traits::of(&[Trait::Baby])),
-            _ => traits,
+    fn own_traits(&self, restrictions: Traits) -> Traits {
+        let (identity, taxonomy) = (&self.identity, self.taxonomy);
+        let of_kind = identity.kind(taxonomy).map(|kind| kind.traits).unwrap_or_default();
+        // A toy that a description names in passing makes nothing a child's.
+        let is_doubted = identity.basis > Basis::Category || self.is_called_adults_own();
+        let of_kind = if is_doubted { of_kind.minus(YOUNG) } else { of_kind };
+        let is_work = identity.title(taxonomy).is_some_and(Title::is_a_works);
+        let is_shown = |one: &Trait| match one {
+            Trait::Children | Trait::Baby => self.is_shown_to_be_for(*one),
+            Trait::Mature if is_work => self.evidence.about(*one).any(|mention| mention.is_firm()),
+            Trait::Women | Trait::Men | Trait::Pet | Trait::Memorial if is_work => false,
+            _ => self.evidence.shows(*one),
         };
-    }
-    let traits = pinned(traits);
-    let usual = usual_ages(passages, kind, traits, interests, taxonomy);
-    let (ages, age_source, usual_ages) = match stated {
-        Some((ages, source)) if ages.has_upper_end() || !ages.overlaps(usual) => (ages, source, ages),
-        // "3+" has no end, but a child's toy is still outgrown.
-        Some((ages, source)) => {
-            let max_months = usual.max_months.max(ages.min_months + 48).min(ages.max_months);
-            let outgrown = source == AgeSource::Text && traits.has(Trait::Baby);
-            (
-                if outgrown { AgeRange { max_months: max_months + 36, ..ages } } else { ages },
-                source,
-                AgeRange { max_months, ..ages },
-            )
+        let of_text = Trait::ALL.iter().copied().filter(is_shown).fold(Traits::default(), Traits::with);
+        let mut traits = of_kind.union(of_text).minus(Traits::RESTRICTED).union(restrictions);
+        if traits.among(GENDERS) == GENDERS {
+            // The text overrules the kind, as in "men's necklace". Text that names both leans to neither.
+            let named = Some(of_text.among(GENDERS)).filter(|named| *named != GENDERS);
+            traits = traits.minus(GENDERS).union(named.unwrap_or_default());
         }
-        None => (tolerable_ages(usual, traits, kind), AgeSource::Kind, usual),
-    };
-    let restricted_kind = head.restricted.filter(|_| !traits.among(Traits::RESTRICTED).is_empty());
-    Audience {
-        ages,
-        age_source,
-        usual_ages,
-        gender: gift.gender,
-        traits,
-        restricted_kind,
-        theme: theme(passages, taxonomy),
-        readable_in: Language::SPOKEN.map(|language| passages.iter().any(|passage| passage.is_title_in(language))),
+        // A mug is safe for a colleague only until it says something.
+        if Traits::of(&[Trait::GrownUp, Trait::Romantic, Trait::Memorial]).iter().any(|one| of_text.has(one)) {
+            traits = traits.minus(Traits::of(&[Trait::Office]));
+        }
+        // A toy for a dog and a gin "for new parents" are not for children.
+        if traits.has(Trait::Pet) || !restrictions.is_empty() {
+            traits.minus(YOUNG)
+        } else if traits.has(Trait::Baby) {
+            traits.with(Trait::Children)
+        } else {
+            traits
+        }
+    }
+
+    /// The gender that the words state outright, as "women's" does.
+    fn stated_gender(&self) -> Option<Gender> {
+        if self.identity.title(self.taxonomy).is_some_and(Title::is_a_works) {
+            return None;
+        }
+        let own = || self.passages.iter().filter(|passage| passage.field != Field::Elsewhere);
+        let is_named = |grammar| own().any(|passage| passage.grammar(grammar).next().is_some());
+        let is_stated = |grammar, one: Trait| {
+            own().any(|passage| {
+                let is_early = |start: usize| passage.field != Field::Description || start < OPENING_WORDS;
+                passage.grammar(grammar).any(|hit| is_early(hit.start) && !is_cancelled(hit, one.into(), passage))
+            })
+        };
+        let (gender, grammar, one, other) = match (is_named(Grammar::Womens), is_named(Grammar::Mens)) {
+            (true, false) => (Gender::Female, Grammar::Womens, Trait::Women, Trait::Men),
+            (false, true) => (Gender::Male, Grammar::Mens, Trait::Men, Trait::Women),
+            _ => return None,
+        };
+        let is_for_both = is_named(Grammar::Unisex) || self.evidence.shows(other);
+        (is_stated(grammar, one) && !is_for_both).then_some(gender)
+    }
+
+    /// The shop's pins are the last word.
+    pub(crate) fn pinned(&self, traits: Traits) -> Traits {
+        let apply = |traits: Traits, (one, has): &(Trait, bool)| match has {
+            true => traits.with(*one),
+            false => traits.minus(Traits::of(&[*one])),
+        };
+        self.pin.traits.iter().fold(traits, apply)
+    }
+
+    pub(crate) fn is_gender_lifted(&self) -> bool {
+        self.pin.traits.iter().any(|(one, has)| !has && GENDERS.has(*one))
+    }
+
+    /// What a product that clearly suits these is.
+    pub(crate) fn traits_of(&self, interests: &[Affinity]) -> Traits {
+        let clear = interests.iter().filter(|affinity| affinity.strength >= CLEAR_AFFINITY);
+        clear.map(|affinity| self.taxonomy.interest(affinity.interest).traits).fold(Traits::default(), Traits::union)
+    }
+
+    pub(crate) fn audience(&self, interests: &[Affinity]) -> Audience {
+        let (restrictions, restricted_kind) = self.restrictions();
+        let (traits, ages) = self.ages(self.pinned(self.own_traits(restrictions).union(self.traits_of(interests))));
+        Audience {
+            ages: ages.allowed,
+            age_source: ages.source,
+            usual_ages: ages.usual,
+            gender: self.gift.gender.or_else(|| self.stated_gender().filter(|_| !self.is_gender_lifted())),
+            traits,
+            restricted_kind: restricted_kind.filter(|_| !traits.among(Traits::RESTRICTED).is_empty()),
+            theme: self.theme(),
+            readable_in: Language::SPOKEN
+                .map(|language| self.passages.iter().any(|passage| passage.is_title_in(language))),
+        }
     }
 }

@@ -1,154 +1,176 @@
-//! Weighs the phrases found in a gift.
+//! The phrases that speak for an interest, an occasion or a trait, each with the spot where it stands.
 
+use super::identity::Identity;
 use super::passage::{Field, Passage};
-use super::{Clue, either};
 use crate::lexicon::Hit;
-use crate::model::{Meaning, Strength, Subject};
-use crate::{InterestId, Taxonomy, Trait};
+use crate::model::{Grammar, Meaning, Strength, Subject, Title};
+use crate::text::Gap;
+use crate::weights::feature::Spot;
+use crate::{Taxonomy, Trait};
 
-/// Hints alone stay below a match.
-const HINTS_ALONE: f32 = 0.27;
-/// What a phrase adds each time that it is repeated.
-const REPEAT: f32 = 0.3;
-/// What an interest counts as one of many uses: "for camping, fishing, travel and more".
-const LISTED: f32 = 0.5;
-const QUOTED_WORDS: usize = 3;
+/// A description says what the thing is first, and wanders later. So does a title stuffed with keywords.
+const OPENING_WORDS: usize = 40;
+const LATE_IN_TITLE: usize = 12;
 
-struct Entry<'a> {
-    subject: Subject,
-    phrase: u32,
-    weight: f32,
-    is_hint: bool,
-    field: Field,
-    words: &'a str,
+#[derive(Clone, Copy)]
+pub(crate) struct Mention<'a> {
+    pub(crate) subject: Subject,
+    pub(crate) strength: Strength,
+    /// `None` where a misleading phrase cancels it.
+    pub(crate) spot: Option<Spot>,
+    pub(crate) field: Field,
+    /// The same for every occurrence of the phrase.
+    pub(crate) phrase: u32,
+    pub(crate) words: &'a str,
 }
 
-/// All the evidence about one gift, by subject and then the weightiest first.
-pub(crate) struct Ledger<'a>(Vec<Entry<'a>>);
+impl Mention<'_> {
+    pub(crate) fn is_firm(&self) -> bool {
+        self.spot.is_some() && self.strength <= Strength::Likely
+    }
 
-fn field_weight(passage: &Passage, place: usize, tag_count: usize) -> f32 {
-    match passage.field {
-        Field::Title | Field::Kind => 1.0 - 0.25 * (place as f32 / 20.0).min(1.0),
-        Field::Category => 0.75,
-        Field::Brand => 0.5,
-        // A few tags describe a product; dozens are there for search engines.
-        Field::Tags if tag_count > 8 => 0.45,
-        Field::Tags => 0.65,
-        // A description says what the thing is first, and wanders later.
-        Field::Description => 0.26 + 0.36 / (1.0 + (place as f32 / 60.0).powi(2)),
+    pub(crate) fn is_in_label(&self) -> bool {
+        self.spot.is_some_and(Spot::is_label)
     }
 }
 
-/// Whether a misleading phrase covers a hit, or a longer phrase for the same subject says it already.
-pub(crate) fn standing(hit: &Hit<Meaning>, subject: Subject, hits: &[Hit<Meaning>]) -> Standing {
-    let near = hits.partition_point(|other| other.start + 8 < hit.start);
-    let mut standing = Standing::Counts;
-    for other in hits[near..].iter().take_while(|other| other.start <= hit.start).filter(|other| other.covers(hit)) {
-        match (other.meaning, hit.meaning) {
-            (Meaning::Evidence(own, Strength::Not), _) if own == subject => return Standing::Cancelled,
-            (Meaning::Evidence(own, longer), Meaning::Evidence(_, shorter))
-                if own == subject && longer as u8 <= shorter as u8 =>
-            {
-                // Of two matches on the very same words, as in Ukrainian and Russian, the first counts.
-                let is_first = std::ptr::from_ref(other) < std::ptr::from_ref(hit);
-                if other.places() != hit.places() || longer != shorter || is_first {
-                    standing = Standing::Repeats;
-                }
+/// Whether a misleading phrase covers these very words.
+pub(crate) fn is_cancelled(hit: &Hit<Meaning>, subject: Subject, passage: &Passage) -> bool {
+    passage.covering(hit).any(|other| other.meaning == Meaning::Evidence(subject, Strength::Not))
+}
+
+/// Whether another phrase on the same words says it already, at least as firmly.
+fn is_said(hit: &Hit<Meaning>, subject: Subject, strength: Strength, passage: &Passage) -> bool {
+    passage.covering(hit).any(|other| {
+        let Meaning::Evidence(own, firmness) = other.meaning else { return false };
+        // Of two matches on the very same words, as in Ukrainian and Russian, the first counts.
+        let is_first = std::ptr::from_ref(other) < std::ptr::from_ref(hit);
+        own == subject && firmness <= strength && (other.places() != hit.places() || firmness != strength || is_first)
+    })
+}
+
+/// Whether a longer phrase around an interest's is about something else, as "guitar hero" is.
+fn is_inside_another(hit: &Hit<Meaning>, subject: Subject, passage: &Passage, taxonomy: &Taxonomy) -> bool {
+    let Subject::Interest(id) = subject else { return false };
+    let mut is_other = false;
+    for other in passage.covering(hit).filter(|other| other.places() != hit.places()) {
+        let is_same = match other.meaning {
+            Meaning::Evidence(Subject::Interest(own), Strength::Sure | Strength::Likely) | Meaning::ProperName(own) => {
+                taxonomy.are_in_line(own, id)
             }
-            _ => {}
+            Meaning::Kind(kind) => {
+                taxonomy.kind(kind).interests.iter().any(|(own, level)| *level > 0 && taxonomy.are_in_line(*own, id))
+            }
+            Meaning::Grammar(Grammar::Colour) => false,
+            _ => continue,
+        };
+        if is_same {
+            return false;
         }
+        is_other = true;
     }
-    standing
+    is_other
 }
 
-#[derive(PartialEq, Eq)]
-pub(crate) enum Standing {
-    Counts,
-    Repeats,
-    Cancelled,
+fn is_proper_name(hit: &Hit<Meaning>, passage: &Passage) -> bool {
+    passage.covering(hit).any(|other| matches!(other.meaning, Meaning::ProperName(_)) && other.places() == hit.places())
 }
 
-impl<'a> Ledger<'a> {
-    pub(crate) fn gather(passages: &[Passage<'a>]) -> Self {
-        let tag_count = passages.iter().filter(|passage| passage.field == Field::Tags).count();
-        let mut entries = Vec::new();
-        for passage in passages {
+/// Whether an interest's phrase takes its first word from the name of the thing, as "marker set" does in "ball marker set".
+fn straddles_head(hit: &Hit<Meaning>, subject: Subject, passage: &Passage, identity: &Identity) -> bool {
+    let (head, own) = (identity.words.as_bytes().as_ptr_range(), passage.quote(hit).as_bytes().as_ptr_range());
+    matches!(subject, Subject::Interest(_)) && head.start < own.start && own.start < head.end && head.end < own.end
+}
+
+fn is_purpose(hit: &Hit<Meaning>, subject: Subject, passage: &Passage) -> bool {
+    matches!(subject, Subject::Interest(_)) && passage.grammar(Grammar::For).any(|word| word.end == hit.start)
+}
+
+fn spot_in_title(hit: &Hit<Meaning>, passage: &Passage, identity: &Identity, title: Option<Title>) -> Spot {
+    let (head, own) = (identity.words.as_bytes().as_ptr_range(), passage.quote(hit).as_bytes().as_ptr_range());
+    let is_after_for = || {
+        let is_unbroken = |from: usize| (from..=hit.start).all(|place| passage.tokens.gap(place) < Gap::Comma);
+        passage.grammar(Grammar::For).any(|word| word.start <= hit.start && is_unbroken(word.end))
+    };
+    match title {
+        _ if own.start < head.end && head.start < own.end => Spot::Head,
+        Some(Title::Work) => Spot::WorkTitle,
+        // A picture's name tells its motif, but not whom it is for.
+        _ if matches!(hit.meaning, Meaning::Evidence(Subject::Trait(_), _)) && passage.is_in_quotes(hit.start) => {
+            Spot::WorkTitle
+        }
+        Some(Title::Subject) => Spot::SubjectTitle,
+        _ if is_after_for() => Spot::Purpose,
+        Some(Title::Name) => Spot::NameTitle,
+        _ if hit.start >= LATE_IN_TITLE => Spot::LateTitle,
+        Some(Title::Plain) => Spot::PlainTitle,
+        Some(Title::Theme) => Spot::ThemeTitle,
+        None => Spot::UnknownTitle,
+    }
+}
+
+/// All the evidence in a gift's own words, by subject and then the firmest first.
+pub(crate) struct Evidence<'a>(pub(crate) Vec<Mention<'a>>);
+
+impl<'a> Evidence<'a> {
+    pub(crate) fn gather(passages: &[Passage<'a>], identity: &Identity, taxonomy: &Taxonomy) -> Self {
+        let (mut mentions, title) = (Vec::with_capacity(64), identity.title(taxonomy));
+        for passage in passages.iter().filter(|passage| !matches!(passage.field, Field::Options | Field::Elsewhere)) {
             for hit in &passage.hits {
                 let Meaning::Evidence(subject, strength) = hit.meaning else { continue };
-                let is_interest = matches!(subject, Subject::Interest(_));
-                let is_hint = strength == Strength::Hint || (is_interest && passage.is_neighbouring_shelf(hit.start));
-                let worth = match (strength, standing(hit, subject, &passage.hits)) {
-                    (Strength::Not, _) | (_, Standing::Repeats) => continue,
-                    (_, Standing::Cancelled) => 0.0,
-                    (Strength::Sure, _) if !is_hint => 0.85,
-                    (Strength::Likely, _) if !is_hint => 0.56,
-                    _ => 0.18,
-                };
-                let (field, words) = (passage.field, passage.quote(hit));
-                let in_passing = if is_interest && passage.lists(hit) { LISTED } else { 1.0 };
-                let weight = worth * field_weight(passage, hit.start, tag_count) * in_passing;
-                entries.push(Entry { subject, phrase: hit.phrase, weight, is_hint, field, words });
+                if strength == Strength::Not
+                    || matches!(subject, Subject::Ingredient(_))
+                    || is_said(hit, subject, strength, passage)
+                {
+                    continue;
+                }
+                let is_misleading =
+                    is_cancelled(hit, subject, passage) || straddles_head(hit, subject, passage, identity);
+                let spot = (!is_misleading).then(|| match passage.field {
+                    _ if is_inside_another(hit, subject, passage, taxonomy) => Spot::Inside,
+                    Field::Title if is_proper_name(hit, passage) => Spot::ProperName,
+                    Field::Title => spot_in_title(hit, passage, identity, title),
+                    Field::Brand => Spot::ProperName,
+                    Field::Category if passage.is_neighbouring_shelf(hit.start) => Spot::Shelf,
+                    Field::Category if passage.is_in_wider_step(hit.start) => Spot::WiderCategory,
+                    Field::Category if title.is_some_and(Title::is_a_works) => Spot::Genre,
+                    Field::Category => Spot::Category,
+                    Field::Tags => Spot::Tag,
+                    _ if passage.lists(hit) => Spot::Listed,
+                    _ if title == Some(Title::Work) => Spot::Blurb,
+                    _ if hit.start < OPENING_WORDS && is_purpose(hit, subject, passage) => Spot::OpeningPurpose,
+                    _ if hit.start < OPENING_WORDS => Spot::Opening,
+                    _ => Spot::Description,
+                });
+                let (field, phrase, words) = (passage.field, hit.phrase, passage.quote(hit));
+                mentions.push(Mention { subject, strength, spot, field, phrase, words });
             }
         }
-        Self(entries)
+        mentions.sort_by_key(|mention| (mention.subject, mention.strength));
+        Self(mentions)
     }
 
-    pub(crate) fn add_kind(&mut self, subject: Subject, weight: f32, words: &'a str) {
-        self.0.push(Entry { subject, phrase: 0, weight, is_hint: weight < 0.25, field: Field::Kind, words });
+    /// What stands for a subject, without what is cancelled.
+    pub(crate) fn about(&self, subject: impl Into<Subject>) -> impl Iterator<Item = &Mention<'a>> + Clone {
+        let subject = subject.into();
+        let from = self.0[self.0.partition_point(|mention| mention.subject < subject)..].iter();
+        from.take_while(move |mention| mention.subject == subject).filter(|mention| mention.spot.is_some())
     }
 
-    pub(crate) fn cancel(&mut self, is_cancelled: impl Fn(InterestId) -> bool) {
-        let cancelled =
-            self.0.iter_mut().filter(|entry| matches!(entry.subject, Subject::Interest(id) if is_cancelled(id)));
-        cancelled.for_each(|entry| entry.weight = 0.0);
-    }
-
-    /// Each subject's evidence taken together, from 0 to 1.
-    pub(crate) fn totals(&mut self) -> Vec<(Subject, f32)> {
-        self.0.sort_by(|one, other| one.subject.cmp(&other.subject).then(other.weight.total_cmp(&one.weight)));
-        let total = |entries: &[Entry]| {
-            let mut total = 0.0;
-            for (place, entry) in entries.iter().take(12).enumerate() {
-                let repeats = entries[..place].iter().any(|earlier| earlier.phrase == entry.phrase);
-                // Words in one text are not independent, so each further one adds less.
-                total = either(total, entry.weight * if repeats { REPEAT } else { 1.0 } / (1.0 + 0.25 * place as f32));
+    /// Whether the words give a trait: a firm phrase in a label, a sure one early on, or two firm ones anywhere.
+    pub(crate) fn shows(&self, one: Trait) -> bool {
+        let is_name = |mention: &&Mention| match mention.spot {
+            Some(Spot::NameTitle) => {
+                !(matches!(one, Trait::Memorial | Trait::GrownUp) && mention.strength == Strength::Sure)
             }
-            let only_hints = entries.iter().all(|entry| entry.is_hint || entry.weight == 0.0);
-            (entries[0].subject, if only_hints { HINTS_ALONE.min(total) } else { total })
+            spot => matches!(spot, Some(Spot::WorkTitle | Spot::Blurb)),
         };
-        self.0.chunk_by(|one, other| one.subject == other.subject).map(total).collect()
-    }
-
-    /// Whether a misleading phrase cancelled evidence for it.
-    pub(crate) fn misleads(&self, subject: Subject) -> bool {
-        self.0.iter().any(|entry| entry.subject == subject && entry.weight == 0.0)
-    }
-
-    /// Words worth quoting in a reason. Firm evidence that the title does not show comes first.
-    pub(crate) fn best_words(&self, subject: Subject) -> Vec<String> {
-        let entries = &self.0[self.0.partition_point(|entry| entry.subject < subject)..];
-        let entries = &entries[..entries.iter().take(12).take_while(|entry| entry.subject == subject).count()];
-        let is_new = |place: usize| !entries[..place].iter().any(|earlier| earlier.phrase == entries[place].phrase);
-        let quotable = entries.iter().enumerate().filter(|(place, entry)| {
-            matches!(entry.field, Field::Description | Field::Tags | Field::Title | Field::Brand)
-                && entry.weight > 0.0
-                && entry.words.len() <= 60
-                && is_new(*place)
-        });
-        let mut quotable: Vec<&Entry> = quotable.map(|(_, entry)| entry).collect();
-        quotable.sort_by_key(|entry| (entry.is_hint, entry.field != Field::Description));
-        quotable.into_iter().take(QUOTED_WORDS).map(|entry| entry.words.to_lowercase()).collect()
-    }
-
-    pub(crate) fn clues(&self, taxonomy: &Taxonomy) -> Vec<Clue> {
-        let clue = |entry: &Entry| {
-            let subject = match entry.subject {
-                Subject::Interest(id) => format!("interest {}", taxonomy.interest(id).id),
-                Subject::Occasion(id) => format!("occasion {}", taxonomy.occasion(id).id),
-                Subject::Trait(number) => format!("trait {}", Trait::ALL[usize::from(number)].id()),
-            };
-            Clue { subject, field: entry.field, words: entry.words.to_owned(), weight: entry.weight }
+        let mut firm = self.about(one).filter(|mention| mention.is_firm() && !is_name(mention));
+        let is_enough = |mention: &Mention| match mention.field {
+            Field::Title | Field::Category => true,
+            _ => mention.strength == Strength::Sure && matches!(mention.spot, Some(Spot::Opening | Spot::Tag)),
         };
-        self.0.iter().map(clue).collect()
+        let first = firm.clone().next().map(|mention| mention.phrase);
+        firm.any(|mention| is_enough(mention) || Some(mention.phrase) != first)
     }
 }

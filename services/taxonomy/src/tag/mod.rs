@@ -1,40 +1,53 @@
 //! Works out what a gift is and whom it suits, once, so that a request is arithmetic.
 
+mod absence;
 mod ages;
 mod audience;
+mod candidates;
 mod evidence;
+mod findings;
+mod giftability;
 mod head;
-mod leaning;
+mod identity;
+mod interests;
+mod joining;
+mod listing;
+mod model_text;
+mod occasions;
 mod passage;
+mod restricted;
+mod shop;
+mod sources;
+mod stated_ages;
 mod variety;
+mod votes;
+mod words;
+mod workings;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use giftgenius_catalog::{AgeRange, Gender, Gift};
 use serde::{Deserialize, Serialize};
 
-use self::evidence::Ledger;
-pub use self::leaning::{is_written_in, text_for_model};
+pub(crate) use self::absence::places as absent_places;
+use self::findings::Findings;
+use self::identity::Basis;
+use self::interests::Chance;
+pub use self::model_text::{is_written_in, text_for_model};
 pub use self::passage::Field;
-use self::passage::{Passage, WordCache};
+use self::passage::WordCache;
+pub use self::shop::ShopProfile;
+pub use self::sources::Source;
 pub(crate) use self::variety::UNNAMED_IDEAS;
-use crate::model::{Pin, Subject};
-use crate::{InterestId, Kind, KindId, OccasionId, Taxonomy, Trait, Traits};
+pub use self::workings::{Clue, Workings};
+use crate::weights::Pair;
+use crate::weights::feature::Features;
+use crate::{InterestId, KindId, OccasionId, Reading, Taxonomy, Trait, Traits};
 
-/// Below this, evidence does not make a match.
-const MATCH: f32 = 0.3;
-/// What a parent interest keeps of its child's affinity.
-const INHERITED: f32 = 0.88;
-/// The evidence that a level from 0 to 3 in a kind's table is worth.
-const KIND_LEVELS: [f32; 4] = [0.0, 0.2, 0.48, 0.8];
-/// A kind that only the description names is too unsure to cancel an interest.
-const VETOES_ABOVE: f32 = 0.5;
+/// The strength of each level from 0 to 3 that a shop may pin.
 const PIN_LEVELS: [f32; 4] = [0.0, 0.4, 0.7, 1.0];
-/// The prior for each `gift` level of a kind.
-const GIFT_LEVELS: [f32; 6] = [0.05, 0.38, 0.66, 0.78, 0.86, 0.9];
-const UNKNOWN_KIND_PRIOR: f32 = 0.72;
-const MAX_INTERESTS: usize = 24;
+/// What a plain gift counts, beside a good one.
+const PLAIN_GIFT: f32 = 0.7;
 
 /// How well a gift suits an interest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +55,7 @@ pub struct Affinity {
     pub interest: InterestId,
     /// From 1 to [`Tags::FULL`].
     pub strength: u8,
-    /// The best of the product's own words for it, those outside its title first.
+    /// Words of its description that are worth quoting.
     pub words: Vec<String>,
 }
 
@@ -51,8 +64,16 @@ pub struct Affinity {
 pub enum AgeSource {
     Feed,
     Text,
-    /// From what kind of thing it is, so it excludes only the plainly wrong.
+    /// From what kind of thing it is, and whom its words say that it is for.
     Kind,
+    /// From a language model.
+    Reading,
+}
+
+impl AgeSource {
+    pub fn is_stated(self) -> bool {
+        matches!(self, Self::Feed | Self::Text)
+    }
 }
 
 /// Whom a gift is for. Many gifts share one, so the rules are tested once for each.
@@ -63,7 +84,7 @@ pub struct Audience {
     pub age_source: AgeSource,
     /// The ages at which people are glad to get it.
     pub usual_ages: AgeRange,
-    /// As the feed marks it.
+    /// As the feed marks it, or its words state it.
     pub gender: Option<Gender>,
     pub traits: Traits,
     /// Which restricted thing it is, where that is known.
@@ -72,6 +93,14 @@ pub struct Audience {
     pub theme: Option<OccasionId>,
     /// Whether it has a title in English, in Ukrainian or Russian, and in Azerbaijani.
     pub readable_in: [bool; 3],
+}
+
+impl Audience {
+    /// The gender that it is made for, or else usually meant for.
+    pub fn likely_gender(&self) -> Option<Gender> {
+        let leanings = [(Trait::Women, Gender::Female), (Trait::Men, Gender::Male)];
+        self.gender.or(leanings.into_iter().find(|(one, _)| self.traits.has(*one)).map(|(_, gender)| gender))
+    }
 }
 
 /// What is known about a gift.
@@ -100,6 +129,10 @@ impl Tags {
     pub const WORD_IN_TITLE: u8 = 36;
     pub const WORD_IN_LABEL: u8 = 27;
     pub const WORD_IN_DESCRIPTION: u8 = 18;
+    /// In an option, or in text that is not about the product. Only `avoid` sees it.
+    pub const WORD_ELSEWHERE: u8 = 9;
+    /// The giftability of a product that is as likely as not to be no gift at all.
+    pub const NO_GIFT: f32 = 0.42;
 
     pub fn affinity(&self, interest: InterestId) -> Option<&Affinity> {
         self.interests.iter().find(|affinity| affinity.interest == interest)
@@ -111,7 +144,7 @@ impl Tags {
 
     /// A spare part or the like, which is shown only to someone who asks for it.
     pub fn is_no_gift(&self) -> bool {
-        self.giftability < 0.2
+        self.giftability < Self::NO_GIFT
     }
 }
 
@@ -124,21 +157,17 @@ pub struct Tagged {
     pub vector: Vec<i8>,
 }
 
-/// One reason for a tag, for `explain`.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Clue {
-    /// Such as `interest coffee` or `trait romantic`.
-    pub subject: String,
-    pub field: Field,
-    pub words: String,
-    /// From 0 to 1; 0 where a misleading phrase cancelled it.
-    pub weight: f32,
+/// What the weights are applied to.
+pub(crate) struct Found {
+    pub(crate) kind: Option<KindId>,
+    pub(crate) as_gift: Features,
+    pub(crate) candidates: Vec<(InterestId, Features)>,
 }
 
-/// Tags gifts. It remembers the words that it has met, so keep one for each thread.
+/// Tags one shop's gifts. It remembers the words that it has met, so keep one for each thread.
 pub struct Tagger {
     taxonomy: Arc<Taxonomy>,
+    profile: Arc<ShopProfile>,
     cache: WordCache,
 }
 
@@ -146,178 +175,101 @@ fn quantise(share: f32) -> u8 {
     (share * f32::from(Tags::FULL)).round().clamp(1.0, Tags::FULL.into()) as u8
 }
 
-/// Joins independent evidence.
-fn either(one: f32, other: f32) -> f32 {
-    1.0 - (1.0 - one) * (1.0 - other)
+/// What models have made of a gift.
+#[derive(Clone, Copy, Default)]
+pub struct Opinions<'a> {
+    /// A sentence model's: for each interest, the cosine between it and the gift.
+    pub leanings: &'a [f32],
+    pub reading: Option<&'a Reading>,
+}
+
+/// What the weights make of the findings.
+struct Weighed {
+    /// The probabilities that it is a gift, and then that it is a good one.
+    as_gift: Pair,
+    chances: Vec<Chance>,
+}
+
+impl Findings<'_> {
+    fn weighed(&self, Opinions { leanings, reading }: Opinions) -> Weighed {
+        // A shop that pins an interest calls it a gift.
+        let is_pinned = self.pin.interests.iter().any(|(_, level)| *level > 0);
+        let pinned = |[is_gift, is_good]: Pair| [if is_pinned { 1.0 } else { is_gift }, is_good];
+        let as_gift = pinned(self.taxonomy.weights.as_gift(self.weighed_kind(), &self.gift_features()));
+        let chances = self.chances(leanings, as_gift[0]);
+        let Some(reading) = reading else { return Weighed { as_gift, chances } };
+        let as_gift = pinned(reading.as_gift(as_gift));
+        Weighed { as_gift, chances: self.joined_chances(&chances, reading, as_gift[0]) }
+    }
+
+    fn tags(&self, opinions: Opinions, Weighed { as_gift: [is_gift, is_good], chances }: &Weighed) -> Tags {
+        let (Self { passages, identity, taxonomy, .. }, Opinions { leanings, reading }) = (self, opinions);
+        let interests = self.affinities(chances);
+        // The rules rest on words alone, and only then hear a reading.
+        let by_words = (!leanings.is_empty()).then(|| self.affinities(&self.weighed(Opinions::default()).chances));
+        let audience = self.audience(by_words.as_ref().unwrap_or(&interests));
+        let audience = reading.map_or(audience, |reading| self.joined_audience(audience, reading, &interests));
+        let kind = reading.map_or(identity.kind, |reading| self.read_kind(reading));
+        let is_kind_known = identity.basis <= Basis::Category || kind != identity.kind;
+        // A card with a picture is easier to choose.
+        let pictured = if self.gift.images.is_empty() { 0.98 } else { 1.0 };
+        Tags {
+            occasions: self.occasions(&interests, audience.traits, reading),
+            giftability: is_gift * (PLAIN_GIFT + (1.0 - PLAIN_GIFT) * is_good) * pictured,
+            idea: variety::idea(passages, kind.filter(|_| is_kind_known), taxonomy),
+            copy_key: variety::copy_key(passages),
+            kind,
+            kind_is_certain: identity.basis == Basis::Title && kind == identity.kind,
+            interests,
+            audience,
+        }
+    }
 }
 
 impl Tagger {
-    pub fn new(taxonomy: Arc<Taxonomy>) -> Self {
-        Self { taxonomy, cache: WordCache::default() }
+    pub fn new(taxonomy: Arc<Taxonomy>, profile: Arc<ShopProfile>) -> Self {
+        Self { taxonomy, profile, cache: WordCache::default() }
     }
 
+    /// A tagger for products that have no shop around them.
+    pub(crate) fn alone(&self) -> Self {
+        Self::new(self.taxonomy.clone(), Arc::default())
+    }
+
+    fn read<T>(&mut self, gift: &Gift, conclude: impl FnOnce(&Findings, &mut WordCache) -> T) -> T {
+        let listing = self.profile.listing(gift);
+        let passages = passage::read(&listing, &self.taxonomy, &mut self.cache);
+        conclude(&Findings::of(gift, &passages, &self.profile, &self.taxonomy), &mut self.cache)
+    }
+
+    /// By its words alone.
     pub fn tag(&mut self, gift: &Gift) -> Tagged {
-        self.tag_leaning(gift, &[])
+        self.tag_with(gift, Opinions::default())
     }
 
-    /// Tags with a sentence model's help: for each interest, the cosine between it and the gift.
-    pub fn tag_leaning(&mut self, gift: &Gift, leanings: &[f32]) -> Tagged {
-        let passages = passage::read(gift, &self.taxonomy, &mut self.cache);
-        Tagged {
-            tags: self.judge(gift, &passages, leanings).0,
-            vector: Vec::new(),
-            words: passage::search_words(&passages, &mut self.cache, &self.taxonomy),
-        }
+    pub fn tag_with(&mut self, gift: &Gift, opinions: Opinions) -> Tagged {
+        self.read(gift, |findings, cache| {
+            let weighed = findings.weighed(opinions);
+            let words = words::of(findings.passages, &findings.touched(&weighed.chances), cache, findings.taxonomy);
+            Tagged { tags: findings.tags(opinions, &weighed), words, vector: Vec::new() }
+        })
     }
 
-    /// The evidence behind a gift's tags.
-    pub fn clues(&mut self, gift: &Gift) -> Vec<Clue> {
-        let passages = passage::read(gift, &self.taxonomy, &mut self.cache);
-        self.judge(gift, &passages, &[]).1.clues(&self.taxonomy)
+    pub fn workings(&mut self, gift: &Gift, opinions: Opinions) -> Workings {
+        self.read(gift, |findings, _| {
+            let unread = Opinions { reading: None, ..opinions };
+            let (weighed, by_words) = (findings.weighed(opinions), findings.weighed(unread));
+            let tags = [findings.tags(opinions, &weighed), findings.tags(unread, &by_words)];
+            let sources = findings.sources(&tags, opinions.reading);
+            Workings { sources, ..findings.workings(opinions.leanings, by_words.as_gift[0], &weighed.chances) }
+        })
     }
 
-    fn judge<'g>(&self, gift: &Gift, passages: &[Passage<'g>], leanings: &[f32]) -> (Tags, Ledger<'g>) {
-        let taxonomy = &*self.taxonomy;
-        let no_pin = Pin::default();
-        let pin = taxonomy.pins.get(&gift.id.0).unwrap_or(&no_pin);
-        let mut head = head::find(passages, taxonomy);
-        if let Some(pinned) = pin.kind {
-            head = head::Head::certain(pinned, taxonomy);
-        }
-        let kind = head.kind.map(|id| taxonomy.kind(id));
-        let mut ledger = Ledger::gather(passages);
-        if let Some(kind) = kind {
-            for (id, level) in &kind.interests {
-                if let Ok(level) = usize::try_from(*level) {
-                    ledger.add_kind(Subject::Interest(*id), KIND_LEVELS[level] * head.confidence, head.words);
-                } else if head.confidence > VETOES_ABOVE {
-                    ledger.cancel(|own| taxonomy.lineage(own).any(|above| above == *id));
-                }
-            }
-        }
-        let totals = ledger.totals();
-        let interests = self.interests(&totals, &ledger, pin, &[]);
-        // The rules rest on words alone.
-        let audience = audience::judge(gift, passages, &head, &totals, &interests, pin, taxonomy);
-        let interests = if leanings.is_empty() { interests } else { self.interests(&totals, &ledger, pin, leanings) };
-        let tags = Tags {
-            occasions: self.occasions(
-                &totals,
-                kind.map(|kind| (kind, head.confidence)),
-                &interests,
-                audience.traits,
-                pin,
-            ),
-            giftability: giftability(gift, kind.map(|kind| (kind, head.confidence)), &totals),
-            idea: variety::idea(passages, &head, taxonomy),
-            copy_key: variety::copy_key(passages),
-            kind: head.kind,
-            kind_is_certain: head.is_certain(),
-            interests,
-            audience,
-        };
-        (tags, ledger)
+    pub(crate) fn features(&mut self, gift: &Gift, leanings: &[f32]) -> Found {
+        self.read(gift, |findings, _| Found {
+            kind: findings.weighed_kind(),
+            as_gift: findings.gift_features(),
+            candidates: findings.candidates(leanings),
+        })
     }
-
-    fn interests(&self, totals: &[(Subject, f32)], ledger: &Ledger, pin: &Pin, leanings: &[f32]) -> Vec<Affinity> {
-        let own = totals.iter().filter_map(|(subject, total)| match subject {
-            Subject::Interest(id) => Some((*id, *total)),
-            _ => None,
-        });
-        let mut own: Vec<(InterestId, f32)> = own.collect();
-        if !leanings.is_empty() {
-            let misleads = |id| self.taxonomy.lineage(id).any(|id| ledger.misleads(Subject::Interest(id)));
-            leaning::weigh(&mut own, leanings, misleads);
-        }
-        let is_pinned = |id| pin.interests.iter().any(|(pinned, _)| *pinned == id);
-        let pinned = pin.interests.iter().map(|(id, level)| (*id, PIN_LEVELS[*level as usize]));
-        let own: Vec<(InterestId, f32)> = own.into_iter().filter(|(id, _)| !is_pinned(*id)).chain(pinned).collect();
-        // For each interest: its own evidence, and its best descendant's with that descendant.
-        let mut merged: HashMap<InterestId, (f32, f32, InterestId)> = HashMap::default();
-        for &(id, total) in &own {
-            merged.entry(id).or_insert((0.0, 0.0, id)).0 = total;
-            let mut inherited = total;
-            for ancestor in self.taxonomy.lineage(id).skip(1).filter(|ancestor| total >= MATCH && !is_pinned(*ancestor))
-            {
-                inherited *= INHERITED;
-                let (_, best, child) = merged.entry(ancestor).or_insert((0.0, 0.0, id));
-                if inherited > *best {
-                    (*best, *child) = (inherited, id);
-                }
-            }
-        }
-        let strongest = own.iter().map(|(_, total)| *total).fold(0.0, f32::max);
-        let affinities = merged.into_iter().filter_map(|(interest, (own, inherited, child))| {
-            // Parent and child often cite the same words, so the weaker adds little. A match always reaches the parent.
-            let total = either(own.max(inherited), 0.3 * own.min(inherited));
-            let source = if own >= inherited { interest } else { child };
-            // An interest that the product is mainly about beats one that it mentions in passing.
-            let focus = 0.75 + 0.25 * (total / strongest).min(1.0);
-            (total >= MATCH || inherited > 0.0).then(|| Affinity {
-                interest,
-                strength: quantise(total * focus),
-                words: ledger.best_words(Subject::Interest(source)),
-            })
-        });
-        let mut affinities: Vec<Affinity> = affinities.collect();
-        affinities.sort_unstable_by_key(|affinity| (std::cmp::Reverse(affinity.strength), affinity.interest));
-        affinities.iter_mut().skip(MAX_INTERESTS).for_each(|affinity| affinity.words.clear());
-        affinities
-    }
-
-    fn occasions(
-        &self,
-        totals: &[(Subject, f32)],
-        kind: Option<(&Kind, f32)>,
-        interests: &[Affinity],
-        traits: Traits,
-        pin: &Pin,
-    ) -> Vec<(OccasionId, u8)> {
-        let occasions = &self.taxonomy.occasions;
-        let mut fits = vec![0.0; occasions.len()];
-        let mut add = |id: OccasionId, fit: f32| fits[usize::from(id.0)] = either(fits[usize::from(id.0)], fit);
-        for (subject, total) in totals {
-            if let Subject::Occasion(id) = subject {
-                add(*id, total * 0.8);
-            }
-        }
-        if let Some((kind, confidence)) = kind {
-            kind.occasions.iter().for_each(|(id, level)| add(*id, f32::from(*level) * 0.19 * confidence));
-        }
-        for affinity in interests {
-            let share = f32::from(affinity.strength) / f32::from(Tags::FULL);
-            self.taxonomy
-                .interest(affinity.interest)
-                .occasions
-                .iter()
-                .for_each(|(id, level)| add(*id, f32::from(*level) * 0.1 * share));
-        }
-        for (id, occasion) in (0..).map(OccasionId).zip(occasions) {
-            let fitting = occasion.traits.iter().filter(|(one, level)| *level > 0 && traits.has(*one));
-            fitting.for_each(|(_, level)| add(id, f32::from(*level) * 0.11));
-        }
-        let fits = (0..).map(OccasionId).zip(occasions).map(|(id, occasion)| {
-            let (own, borrowed) =
-                (fits[usize::from(id.0)], occasion.like.map_or(0.0, |like| fits[usize::from(like.0)]));
-            let pinned =
-                pin.occasions.iter().find(|(pinned, _)| *pinned == id).map(|(_, level)| PIN_LEVELS[*level as usize]);
-            (id, pinned.unwrap_or(either(own, borrowed * 0.4)))
-        });
-        fits.filter(|(_, fit)| *fit >= 0.2).map(|(id, fit)| (id, quantise(fit))).collect()
-    }
-}
-
-fn total_of(totals: &[(Subject, f32)], one: Trait) -> f32 {
-    totals.iter().find(|(subject, _)| *subject == Subject::Trait(one as u8)).map_or(0.0, |(_, total)| *total)
-}
-
-fn giftability(gift: &Gift, kind: Option<(&Kind, f32)>, totals: &[(Subject, f32)]) -> f32 {
-    let of_kind = kind.map_or(UNKNOWN_KIND_PRIOR, |(kind, confidence)| {
-        UNKNOWN_KIND_PRIOR + (GIFT_LEVELS[usize::from(kind.gift)] - UNKNOWN_KIND_PRIOR) * confidence
-    });
-    let presented = of_kind + (1.0 - of_kind) * 0.45 * total_of(totals, Trait::Gifty) * of_kind;
-    let chore = total_of(totals, Trait::Chore);
-    // A card with a picture is easier to choose.
-    let pictured = if gift.images.is_empty() { 0.98 } else { 1.0 };
-    presented * pictured * if chore >= 0.5 { 1.0 - chore * 0.85 } else { 1.0 - chore * 0.3 }
 }

@@ -2,11 +2,10 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::head::Head;
 use super::passage::{Field, Passage};
-use crate::Taxonomy;
 use crate::model::{Grammar, Meaning};
 use crate::text::{Gap, is_cyrillic, stem};
+use crate::{KindId, Taxonomy};
 
 /// Gifts of no known kind are spread over this many ideas by their likely head noun.
 pub(crate) const UNNAMED_IDEAS: usize = 512;
@@ -44,8 +43,8 @@ pub(crate) fn copy_key(passages: &[Passage]) -> u32 {
     hashes.reduce(u64::wrapping_add).unwrap_or_else(|| xxh3_64(title.text.as_bytes())) as u32
 }
 
-pub(crate) fn idea(passages: &[Passage], head: &Head, taxonomy: &Taxonomy) -> u16 {
-    if let Some(kind) = head.kind.filter(|kind| head.confidence > 0.5 && !taxonomy.kind(*kind).vague) {
+pub(crate) fn idea(passages: &[Passage], kind: Option<KindId>, taxonomy: &Taxonomy) -> u16 {
+    if let Some(kind) = kind.filter(|kind| !taxonomy.kind(*kind).vague) {
         return kind.0;
     }
     let noun = title(passages).and_then(|title| {

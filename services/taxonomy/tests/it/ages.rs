@@ -37,7 +37,7 @@ const UNSTATED: &[(&str, &str)] = &[
 ];
 
 fn audience(gift: &Gift) -> Audience {
-    Tagger::new(Taxonomy::built_in()).tag(gift).tags.audience
+    Tagger::new(Taxonomy::built_in(), Default::default()).tag(gift).tags.audience
 }
 
 #[test]

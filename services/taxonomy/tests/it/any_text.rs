@@ -14,7 +14,8 @@ const WORDS: &str = "coffee table wine glass toy baby kids set for with and but 
     wife son she doesn't drink ages years old months from to up under warranty birthday turning twenty cofee \
     кава ніж для від до років місяців не любить вже має мама дитина м'яч лет \
     qəhvə İT ı yaşdan yaş aylıq sevmir üçün anam uşaq oyuncaq \
-    0 1 3 12 18 99 120 121 1.5 0,5 3+ 0-12 8-3 65536 99999999999999999999 1e39 ½ ٣ $ % ß ǅ ﬁ ẞ 👨‍👩‍👧 \
+    by friday january tomorrow in days budget between k thousand hundred euros грн died lost grade from who dog \
+    0 1 3 000 14.01 12 18 99 120 121 1.5 0,5 3+ 0-12 8-3 65536 99999999999999999999 1e39 ½ ٣ $ % ß ǅ ﬁ ẞ 👨‍👩‍👧 \
     \u{301} \u{200b} \u{feff} \0";
 const GAPS: [&str; 16] = [" ", " ", " ", " ", " ", "", ", ", ". ", "-", " – ", "+", "'", "’s ", "\n", " (", " > "];
 
@@ -34,7 +35,7 @@ fn for_many<S: Strategy>(values: S, test: impl Fn(S::Value) -> Result<(), TestCa
 /// Also holds the tags to the bounds that the index relies on.
 fn check_product(gift: &Gift) -> Result<(), TestCaseError> {
     let taxonomy = Taxonomy::built_in();
-    let mut tagger = Tagger::new(taxonomy.clone());
+    let mut tagger = Tagger::new(taxonomy.clone(), Default::default());
     let tagged = tagger.tag(gift);
     let (tags, strengths) = (&tagged.tags, 1..=Tags::FULL);
     prop_assert!(tags.interests.iter().all(|affinity| strengths.contains(&affinity.strength)));
@@ -43,7 +44,9 @@ fn check_product(gift: &Gift) -> Result<(), TestCaseError> {
     prop_assert!(usize::from(tags.idea) < taxonomy.idea_count());
     prop_assert!(tags.audience.ages.min_months <= tags.audience.ages.max_months, "{:?}", tags.audience);
     prop_assert!(tagged.words.iter().all(|(stem, _)| !stem.contains(' ')), "{:?}", tagged.words);
-    prop_assert!(tagger.clues(gift).iter().all(|clue| (0.0..=1.0).contains(&clue.weight)));
+    prop_assert!(
+        tagger.workings(gift, Default::default()).chances.iter().all(|(_, chance)| (0.0..=1.0).contains(chance))
+    );
     prop_assert_eq!(&tagger.tag(gift).tags, tags, "the tagger's memory of words changed the tags");
     Ok(())
 }
@@ -53,7 +56,7 @@ fn check_request(text: &str, language: Language) -> Result<(), TestCaseError> {
     let profile = taxonomy.profile(text, language);
     prop_assert!(profile.age.is_none_or(|years| years <= AgeRange::MAX_YEARS), "{:?}", profile);
     prop_assert!(profile.likes.iter().chain(&profile.avoid).all(|value| !value.is_empty()), "{:?}", profile);
-    for purpose in [Purpose::Seek, Purpose::Narrow] {
+    for purpose in [Purpose::Seek, Purpose::Require, Purpose::Avoid] {
         prop_assert_ne!(taxonomy.wish(text, purpose, language), Wish::Interests(Vec::new()));
     }
     taxonomy.read_occasion(text, language);

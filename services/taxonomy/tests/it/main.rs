@@ -1,6 +1,7 @@
 //! The taxonomy through its public API.
 
 mod ages;
+mod analysis_version;
 mod any_text;
 mod lint;
 mod products;

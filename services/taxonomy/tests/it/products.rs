@@ -49,9 +49,20 @@ fn faults(case: &Case, taxonomy: &Taxonomy, tagger: &mut Tagger) -> Vec<String> 
 #[test]
 fn products_get_the_tags_that_their_cases_expect() {
     let taxonomy = Taxonomy::built_in();
-    let (mut tagger, mut all) = (Tagger::new(taxonomy.clone()), Vec::new());
+    let (mut tagger, mut all) = (Tagger::new(taxonomy.clone(), Default::default()), Vec::new());
     for case in cases::<Case>("products.toml") {
         all.extend(faults(&case, &taxonomy, &mut tagger).iter().map(|fault| format!("{:?}: {fault}", case.title)));
     }
     assert_none(&all);
+}
+
+#[test]
+fn what_the_neighbours_are_yields_to_a_description_that_says_otherwise() {
+    let described = [gift("Aurora", "A chess set of walnut."), gift("Borealis", "In three colours.")];
+    let gifts = [&["Enamel Mug", "Stoneware Mug", "Striped Mug"].map(|title| gift(title, ""))[..], &described].concat();
+    let taxonomy = giftgenius_taxonomy::Taxonomy::built_in();
+    let profile = giftgenius_taxonomy::ShopProfile::of(&gifts, &taxonomy);
+    let mut tagger = giftgenius_taxonomy::Tagger::new(taxonomy.clone(), profile.into());
+    let kinds = described.map(|gift| taxonomy.kind(tagger.tag(&gift).tags.kind.unwrap()).id.clone());
+    assert_eq!(kinds, ["chess_set", "mug"]);
 }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use giftgenius_catalog::{Gender, Language};
-use giftgenius_taxonomy::{Relationship, Taxonomy};
+use giftgenius_taxonomy::{Relationship, StatedBudget, Taxonomy};
 use serde::Deserialize;
 
 use crate::support::{assert_none, cases, list_faults};
@@ -27,6 +27,13 @@ struct Case {
     relationship: Option<Relationship>,
     gender: Option<Gender>,
     occasion: Option<String>,
+    /// As "MIN-MAX CURRENCY", or "none".
+    budget: Option<String>,
+    /// From Thursday 2026-12-31, or -1 for none.
+    days: Option<i32>,
+    /// Nothing else is liked or avoided.
+    #[serde(default)]
+    exact: bool,
 }
 
 fn difference<T: Debug + PartialEq>(field: &str, found: Option<T>, wanted: Option<T>) -> Option<String> {
@@ -51,7 +58,17 @@ fn faults(case: &Case, taxonomy: &Taxonomy) -> Vec<String> {
     faults.extend(difference("relationship", profile.relationship, case.relationship));
     faults.extend(difference("gender", profile.gender, case.gender));
     faults.extend(difference("occasion", occasion, case.occasion.as_deref()));
+    let budget = profile.budget.map_or("none".to_owned(), |StatedBudget { min, max, currencies }| {
+        format!("{min}-{max} {}", currencies.first().map_or("", |currency| currency.code())).trim().to_owned()
+    });
+    faults.extend(difference("budget", Some(&budget), case.budget.as_ref()));
+    let days = profile.deadline.and_then(|deadline| deadline.days_from(jiff::civil::date(2026, 12, 31)));
+    faults.extend(difference("days", Some(days.map_or(-1, i32::from)), case.days));
+    if case.exact && (segments.len(), avoid.len()) != (case.segments.len(), case.avoid.len()) {
+        faults.push(format!("it likes {segments:?} and avoids {avoid:?}"));
+    }
     let values = [
+        case.exact || case.budget.is_some() || case.days.is_some(),
         case.age.is_some() || case.ageless,
         case.relationship.is_some(),
         case.gender.is_some(),
@@ -70,4 +87,18 @@ fn descriptions_are_read_as_their_cases_expect() {
         all.extend(faults(&case, &taxonomy).iter().map(|fault| format!("{:?}: {fault}", case.text)));
     }
     assert_none(&all);
+}
+
+#[test]
+fn a_description_shows_its_language_unless_it_is_only_a_name() {
+    let cases = [
+        ("my dad loves coffee", Some(Language::En)),
+        ("Мама любить каву", Some(Language::Uk)),
+        ("Atam çayı sevir", Some(Language::Az)),
+        ("Папа любит кофе", None),
+        ("Lego", None),
+    ];
+    for (text, language) in cases {
+        assert_eq!(Taxonomy::built_in().language_of(text), language, "{text}");
+    }
 }

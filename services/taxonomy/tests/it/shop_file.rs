@@ -53,7 +53,7 @@ fn load(text: &str) -> Result<Arc<Taxonomy>, TaxonomyError> {
 }
 
 fn tags(taxonomy: &Arc<Taxonomy>, gift: &Gift) -> Tags {
-    Tagger::new(taxonomy.clone()).tag(gift).tags
+    Tagger::new(taxonomy.clone(), Default::default()).tag(gift).tags
 }
 
 fn suits(taxonomy: &Arc<Taxonomy>, title: &str, interest: &str) -> bool {
@@ -110,4 +110,29 @@ fn a_mistake_is_reported_with_its_file_line_and_fix() {
         (!is_right).then(|| format!("{text:?}: {message}"))
     });
     assert_none(&faults.collect::<Vec<_>>());
+}
+
+#[test]
+fn a_stored_file_that_names_entries_which_are_gone_still_opens_with_the_rest() {
+    let text = r#"
+        interest.gone_interest.en.sure = "doohickey"
+        kind.gone_kind.gift = 1
+        weights.interest.gone_feature = [1.0, 0.0]
+        [interest.quoits]
+        parent = "gone_interest"
+        related = ["coffee", "gone_interest"]
+        en = { name = "quoits", for = "for a quoits player", sure = "quoits" }
+        [pin.product]
+        kind = "gone_kind"
+        interests = { quoits = 3, gone_interest = 3 }
+        traits = { gone_trait = true, romantic = true }
+    "#;
+    let stored = ShopTaxonomy { file: "shop.toml".into(), text: text.into() };
+    assert!(Taxonomy::load(Some(&stored)).is_err());
+    let taxonomy = Taxonomy::load_stored(Some(&stored)).unwrap();
+    let tags = Tagger::new(taxonomy.clone(), Default::default()).tag(&gift("Thing", "")).tags;
+    let quoits = taxonomy.interest_by_id("quoits").unwrap();
+    assert_eq!(tags.affinity(quoits).map(|affinity| affinity.strength), Some(Tags::FULL));
+    assert!(tags.audience.traits.has(giftgenius_taxonomy::Trait::Romantic));
+    assert_eq!(taxonomy.interest(quoits).related, [taxonomy.interest_by_id("coffee").unwrap()]);
 }

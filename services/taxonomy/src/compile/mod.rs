@@ -1,6 +1,7 @@
 //! Checks the taxonomy's files and compiles them.
 
-use std::collections::BTreeSet;
+mod phrases;
+
 use std::ops::RangeInclusive;
 
 use giftgenius_catalog::{AgeRange, Language};
@@ -8,19 +9,19 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::lexicon::{Inflect, Lexicon, Vocabulary};
-use crate::model::{Grammar, Meaning, Person, Pin, Strength, Subject};
-use crate::source::{
-    InterestTable, KindTable, Levels, OccasionTable, Origin, PinTable, Source, Tables, Wording, phrases,
-};
-use crate::text::Tokens;
+use self::phrases::Words;
+use crate::model::{Grammar, Meaning, Person, Pin, Subject, Title};
+use crate::source::{InterestTable, KindTable, Levels, OccasionTable, Origin, PinTable, Source, Tables};
+use crate::talk::Talk;
+use crate::weights::Weights;
 use crate::{
     Interest, InterestId, Kind, KindId, Names, Occasion, OccasionId, ShopTaxonomy, Stage, Taxonomy, TaxonomyError,
     Trait, Traits,
 };
 
-/// Raise this with any change to text analysis or tagging, so that indexes are rebuilt.
-const ANALYSIS_VERSION: u64 = 1;
+/// A digest of the tags that the test products get, so that indexes are rebuilt when tagging changes.
+/// A test fails, with the new value, when it is out of date.
+pub const ANALYSIS_VERSION: u64 = 0xe963_fbbb_8e10_4b7e;
 /// Ids are 16-bit.
 const MAX_TABLES: usize = 20_000;
 
@@ -34,6 +35,7 @@ pub(crate) fn taxonomy(shop: Option<&ShopTaxonomy>) -> Outcome<Taxonomy> {
         source.add(file, text)?;
         fingerprint.update(text.as_bytes());
     }
+    fingerprint.update(giftgenius_index_data::ENRICH_WEIGHTS.as_bytes());
     let names = References::of(&source)?;
     let mut words = Words::default();
     let mut interests =
@@ -77,6 +79,19 @@ pub(crate) fn taxonomy(shop: Option<&ShopTaxonomy>) -> Outcome<Taxonomy> {
         let meaning = Meaning::Grammar(grammar(id).map_err(|message| layers[0].0.error("", message))?);
         layers.iter().try_for_each(|(origin, table)| words.add_lists(*origin, table.languages(), meaning))
     })?;
+    each(&source.talk, |_, id, layers| {
+        let meaning = Meaning::Talk(Talk::of_id(id).map_err(|message| layers[0].0.error("", message))?);
+        layers.iter().try_for_each(|(origin, table)| words.add_lists(*origin, table.languages(), meaning))
+    })?;
+    each(&source.ingredients, |number, _, layers| {
+        let subject = Subject::Ingredient(number);
+        layers.iter().try_for_each(|(origin, table)| words.add_wordings(*origin, table.languages(), subject))
+    })?;
+    let mut weights = Weights::compile(&source.weights, &names.interests, &names.kinds)?;
+    let is_shops_own = |id: &str| shop.is_some() && Taxonomy::built_in().interest_by_id(id).is_none();
+    let own = (0..).map(InterestId).zip(&names.interests).filter(|(_, id)| is_shops_own(id));
+    let shops_interests: Vec<InterestId> = own.map(|(id, _)| id).collect();
+    shops_interests.iter().for_each(|id| weights.trust(*id));
     let pins = source
         .pins
         .iter()
@@ -91,6 +106,8 @@ pub(crate) fn taxonomy(shop: Option<&ShopTaxonomy>) -> Outcome<Taxonomy> {
         stages,
         people,
         pins: pins.collect::<Outcome<_>>()?,
+        shops_interests,
+        weights,
         vocabulary: words.vocabulary,
         in_products: words.in_products,
         in_requests: words.in_requests,
@@ -125,19 +142,20 @@ fn ids<'a, T>(tables: &'a Tables<T>) -> Outcome<Vec<&'a str>> {
     Ok(tables.keys().map(String::as_str).collect())
 }
 
-fn unknown<'a>(sort: &str, id: &str, known: impl Iterator<Item = &'a str>, origin: Origin) -> TaxonomyError {
+pub(crate) fn unknown<'a>(sort: &str, id: &str, known: impl Iterator<Item = &'a str>, origin: Origin) -> TaxonomyError {
     let nearest =
         known.min_by_key(|known| strsim::osa_distance(known, giftgenius_catalog::clip(id, 60))).unwrap_or_default();
     origin.error(id, format!("there is no {sort} {id:?}; did you mean {nearest:?}?"))
 }
 
-fn find(sort: &str, known: &[&str], id: &str, origin: Origin) -> Outcome<u16> {
+pub(crate) fn find(sort: &str, known: &[&str], id: &str, origin: Origin) -> Outcome<u16> {
     known.binary_search(&id).map(|place| place as u16).map_err(|_| unknown(sort, id, known.iter().copied(), origin))
 }
 
 impl<'a> References<'a> {
     fn of(source: &'a Source) -> Outcome<Self> {
         ids(&source.people)?;
+        ids(&source.ingredients)?;
         Ok(Self {
             interests: ids(&source.interests)?,
             kinds: ids(&source.kinds)?,
@@ -303,6 +321,7 @@ fn kind(own: KindId, id: &str, layers: &[(Origin, KindTable)], names: &Reference
         asked_by,
         vague: false,
         holds: false,
+        title: Title::Plain,
         gift: 3,
         ages,
         interests,
@@ -318,7 +337,7 @@ fn kind(own: KindId, id: &str, layers: &[(Origin, KindTable)], names: &Reference
             kind.asked_by.push(names.interest(id, *origin)?);
         }
         (kind.gift, kind.vague) = (table.gift.unwrap_or(kind.gift), table.vague.unwrap_or(kind.vague));
-        kind.holds = table.holds.unwrap_or(kind.holds);
+        (kind.holds, kind.title) = (table.holds.unwrap_or(kind.holds), table.title.unwrap_or(kind.title));
         if kind.gift > 5 {
             return Err(origin.error("gift", "gift is out of range; use 0 to 5"));
         }
@@ -348,76 +367,5 @@ fn grammar(id: &str) -> Result<Grammar, String> {
         None => {
             Grammar::deserialize(id.into_deserializer()).map_err(|error: serde::de::value::Error| error.to_string())
         }
-    }
-}
-
-/// The lexicons being filled.
-#[derive(Default)]
-struct Words {
-    vocabulary: Vocabulary,
-    in_products: Lexicon<Meaning>,
-    in_requests: Lexicon<Meaning>,
-    spellings: BTreeSet<Box<str>>,
-}
-
-impl Words {
-    fn add(&mut self, origin: Origin, language: Language, list: &str, meaning: Meaning) -> Outcome<()> {
-        let (in_products, in_requests) = match meaning {
-            Meaning::Grammar(_) => (Some(Inflect::Never), Some(Inflect::Never)),
-            Meaning::Evidence(Subject::Interest(_), Strength::Sure | Strength::Not) => {
-                (Some(Inflect::Evidence), Some(Inflect::Evidence))
-            }
-            Meaning::Evidence(..) => (Some(Inflect::Evidence), None),
-            Meaning::Kind(_) | Meaning::Stage(_) => (Some(Inflect::Evidence), Some(Inflect::PreferExact)),
-            _ => (None, Some(Inflect::PreferExact)),
-        };
-        for phrase in phrases(list) {
-            for (lexicon, inflect) in [(&mut self.in_products, in_products), (&mut self.in_requests, in_requests)] {
-                let Some(inflect) = inflect else { continue };
-                let spellings =
-                    self.vocabulary.spellings(phrase, language, inflect).map_err(|why| origin.error(phrase, why))?;
-                lexicon.add(&spellings, language, meaning);
-            }
-            if matches!(meaning, Meaning::InterestName(_) | Meaning::InterestAsk(_)) {
-                self.spellings.extend(Tokens::of(phrase).words().map(Box::from));
-            }
-        }
-        Ok(())
-    }
-
-    fn add_lists<'a>(
-        &mut self,
-        origin: Origin,
-        mut lists: impl Iterator<Item = (Language, &'a String)>,
-        meaning: Meaning,
-    ) -> Outcome<()> {
-        lists.try_for_each(|(language, list)| self.add(origin, language, list, meaning))
-    }
-
-    fn add_wordings<'a>(
-        &mut self,
-        origin: Origin,
-        wordings: impl Iterator<Item = (Language, &'a Wording)>,
-        subject: Subject,
-    ) -> Outcome<()> {
-        for (language, wording) in wordings {
-            let evidence = [
-                (&wording.sure, Strength::Sure),
-                (&wording.likely, Strength::Likely),
-                (&wording.hint, Strength::Hint),
-                (&wording.not, Strength::Not),
-            ];
-            for (list, strength) in evidence {
-                self.add(origin, language, list, Meaning::Evidence(subject, strength))?;
-            }
-            let (name, ask) = match subject {
-                Subject::Interest(id) => (Meaning::InterestName(id), Meaning::InterestAsk(id)),
-                Subject::Occasion(id) => (Meaning::OccasionAsk(id), Meaning::OccasionAsk(id)),
-                Subject::Trait(_) => continue,
-            };
-            self.add(origin, language, &wording.name.replace(',', " "), name)?;
-            self.add(origin, language, &wording.asks, ask)?;
-        }
-        Ok(())
     }
 }

@@ -1,0 +1,25 @@
+//! Which text a sentence model is shown.
+
+use giftgenius_catalog::{Gift, Language, clip};
+
+use crate::text::Tokens;
+use crate::text::language::main_language;
+
+/// The model reads no further than this anyway.
+const SHOWN_CHARS: usize = 400;
+
+/// Whether a text is in one of these languages. Ukrainian and Russian count as one.
+pub fn is_written_in(text: &str, languages: &[Language]) -> bool {
+    let own = main_language(text, &Tokens::of(text));
+    languages.iter().any(|language| *language == own || (*language, own) == (Language::Ru, Language::Uk))
+}
+
+/// What a model that reads these languages is shown of a gift, if it can read any of it.
+pub fn text_for_model(gift: &Gift, languages: &[Language]) -> Option<String> {
+    gift.texts.iter().filter(|text| text.language.is_none_or(|own| languages.contains(&own))).find_map(|text| {
+        let parts =
+            [text.title.as_str(), gift.leaf_category().unwrap_or_default(), clip(&text.description, SHOWN_CHARS)];
+        let shown = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(". ");
+        is_written_in(&shown, languages).then_some(shown)
+    })
+}
