@@ -5,18 +5,20 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use giftgenius_catalog::{Language, Progress, Rates};
+use giftgenius_catalog::{Gift, Language, Progress, Rates};
 use giftgenius_embeddings::Model;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::IndexError;
 use crate::error::{At, Result};
-use crate::generation::{self, Build, Care, Generation, Manifest, ModelStamp, Recipe};
+use crate::generation::{self, Build, Care, Generation, Ids, Manifest, ModelStamp, ReadingLog, Readings, Recipe};
 
 /// The version of the pointer, the manifests and the stored catalog.
 pub(crate) const FORMAT: u32 = 1;
 const KEPT_GENERATIONS: usize = 3;
+/// A shop may lose this many products at once, up to half of all, without --force.
+const FEW_PRODUCTS: u64 = 20;
 
 #[derive(Serialize, Deserialize)]
 struct Pointer {
@@ -24,17 +26,16 @@ struct Pointer {
     generation: u64,
 }
 
-/// Reads a JSON file, after checking that this release knows its format.
-pub(crate) fn read_stamped<T: DeserializeOwned>(path: &Path) -> Result<T> {
+/// Parses a JSON file, after checking that this release knows its format.
+pub(crate) fn parse_stamped<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
     #[derive(Deserialize)]
     struct Stamp {
         format: u32,
     }
-    let bytes = fs::read(path).at(path)?;
     let damaged = |cause| IndexError::damaged(path, cause);
-    match serde_json::from_slice::<Stamp>(&bytes).map_err(damaged)?.format {
+    match serde_json::from_slice::<Stamp>(bytes).map_err(damaged)?.format {
         found if found > FORMAT => Err(IndexError::NewerFormat { path: path.to_owned(), found }),
-        _ => serde_json::from_slice(&bytes).map_err(damaged),
+        _ => serde_json::from_slice(bytes).map_err(damaged),
     }
 }
 
@@ -82,20 +83,61 @@ impl IndexDirectory {
         path == generation::MANIFEST
     }
 
+    pub fn is_readings(path: &str) -> bool {
+        path == generation::readings::READINGS
+    }
+
     /// Whether the next generation is built with the help of the file at this path within a generation's folder.
     pub fn is_reusable(path: &str) -> bool {
-        Self::is_manifest(path) || generation::holds_vectors(path)
+        Self::is_manifest(path) || Self::is_readings(path) || path == generation::IDS || generation::holds_vectors(path)
     }
 
     pub fn generation_folder(&self, number: u64) -> PathBuf {
         self.root.join("generations").join(format!("{number:06}"))
     }
 
-    /// The number of the generation to serve, if one was ever published.
+    /// The generation that the pointer names, if there is a pointer.
+    pub fn pointer(&self) -> Result<Option<u64>> {
+        let path = self.root.join("CURRENT");
+        match fs::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+            bytes => Ok(Some(parse_stamped::<Pointer>(&bytes.at(&path)?, &path)?.generation)),
+        }
+    }
+
+    /// The number of the generation to serve: the pointer's or, if that has been deleted, the newest.
     pub fn current(&self) -> Result<Option<u64>> {
-        match read_stamped::<Pointer>(&self.root.join("CURRENT")) {
-            Err(IndexError::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => Ok(None),
-            pointer => Ok(Some(pointer?.generation)),
+        self.pointer()?.map_or_else(|| Ok(self.generations()?.pop()), |number| Ok(Some(number)))
+    }
+
+    /// The manifests that can be read, the newest first.
+    pub fn manifests(&self) -> impl Iterator<Item = Manifest> {
+        self.generations().unwrap_or_default().into_iter().rev().filter_map(|number| self.manifest(number).ok())
+    }
+
+    /// Refuses a catalog that has lost too much, counted from the largest since one was last forced.
+    pub fn check_size(&self, new: u64) -> Result<()> {
+        let (current, mut old) = (self.current().ok().flatten().unwrap_or(u64::MAX), 0);
+        let earlier = self.generations()?.into_iter().rev().filter(|number| *number <= current);
+        for manifest in earlier.filter_map(|number| self.manifest(number).ok()) {
+            old = old.max(manifest.products);
+            if manifest.forced != Some(false) {
+                break;
+            }
+        }
+        let lost = old.saturating_sub(new);
+        if lost * 2 > old || (lost * 4 > old && lost > FEW_PRODUCTS) {
+            Err(IndexError::Shrinks { old, new })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The ids of the current generation's products, if they are at hand.
+    pub fn current_ids(&self) -> Option<Ids> {
+        match self.current().ok()? {
+            Some(number) => Ids::read(&self.generation_folder(number)),
+            None => Some(Ids::default()),
         }
     }
 
@@ -119,6 +161,18 @@ impl IndexDirectory {
     /// The current generation's manifest, unless it is missing or damaged.
     pub fn current_manifest(&self) -> Option<Manifest> {
         self.manifest(self.current().ok()??).ok()
+    }
+
+    /// The current generation's folder and manifest.
+    pub fn served(&self) -> Result<(PathBuf, Manifest)> {
+        let number = self.current()?.ok_or_else(|| IndexError::Missing(self.root.clone()))?;
+        Ok((self.generation_folder(number), self.manifest(number)?))
+    }
+
+    /// Passes the current generation's products to `take`, in batches.
+    pub fn each_gift(&self, mut take: impl FnMut(Vec<Gift>) -> std::io::Result<()>) -> Result<()> {
+        let gifts = |stored: Vec<(Gift, usize)>| stored.into_iter().map(|(gift, _)| gift).collect();
+        generation::read_stored(&self.served()?.0, 1, |stored| take(gifts(stored)).at(&self.root))
     }
 
     /// Reads a generation's files against their checksums.
@@ -172,18 +226,40 @@ impl Writer {
         Build::new(self, Recipe { model: Some(stamp), ..recipe }, Some(Arc::new(model)))
     }
 
+    pub fn reading_log(&self) -> Result<ReadingLog> {
+        ReadingLog::open(&self.directory)
+    }
+
     /// Publishes the current catalog again with other rates. `None` if they have not changed.
     pub fn change_rates(&self, rates: Rates, progress: &dyn Progress) -> Result<Option<u64>> {
-        let number = self.directory.current()?.ok_or_else(|| IndexError::Missing(self.directory.root.clone()))?;
-        let manifest = self.directory.manifest(number)?;
+        let (folder, manifest) = self.directory.served()?;
         if manifest.recipe.rates == rates {
             return Ok(None);
         }
-        let folder = self.directory.generation_folder(number);
+        self.republish(Some(rates), Readings::of_generation(&folder, manifest.readings)?, progress).map(Some)
+    }
+
+    /// Publishes the current catalog again with other readings.
+    pub fn change_readings(&self, readings: Readings, progress: &dyn Progress) -> Result<u64> {
+        self.republish(None, readings, progress)
+    }
+
+    /// The same with none, not even those that wait.
+    pub fn discard_readings(&self, progress: &dyn Progress) -> Result<u64> {
+        let number = self.change_readings(Readings::default(), progress)?;
+        let _ = fs::remove_file(generation::readings::pending_file(&self.directory));
+        Ok(number)
+    }
+
+    fn republish(&self, rates: Option<Rates>, readings: Readings, progress: &dyn Progress) -> Result<u64> {
+        let (folder, manifest) = self.directory.served()?;
         let model = manifest.recipe.model.as_ref().map(|stamp| generation::model::load(&folder, stamp)).transpose()?;
-        let mut build = Build::new(self, Recipe { rates, ..manifest.recipe.clone() }, model)?;
+        // What was last read stays known after a rollback, or the next refresh would publish it again.
+        let memory = self.directory.manifests().next().map(|newest| newest.recipe.memory).unwrap_or_default();
+        let rates = rates.unwrap_or_else(|| manifest.recipe.rates.clone());
+        let mut build = Build::new(self, Recipe { rates, memory, ..manifest.recipe.clone() }, model)?;
         build.add_stored(&folder, &manifest)?;
-        build.publish(true, progress).map(Some)
+        build.finish(manifest.forced != Some(false), readings, progress)
     }
 
     /// Makes a kept generation current: `number`, or else the one before the current.

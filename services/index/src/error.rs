@@ -18,7 +18,7 @@ pub enum IndexError {
     DamagedJournal { path: PathBuf, byte: u64 },
     #[error("{} has format {found}, from a newer GiftGenius than this one; upgrade this one", path.display())]
     NewerFormat { path: PathBuf, found: u32 },
-    #[error("the feed has {new} products, under half of the {old} now served; if that is right, add --force")]
+    #[error("the feed has {new} products, too few beside the {old} that were served; if that is right, add --force")]
     Shrinks { old: u64, new: u64 },
     #[error("{0}; `giftgenius generations` lists those that are kept")]
     NoGeneration(String),
@@ -31,8 +31,6 @@ pub enum IndexError {
     Unpriced { id: String, cause: String },
     #[error("cannot use {}: {cause}", path.display())]
     Io { path: PathBuf, cause: std::io::Error },
-    #[error(transparent)]
-    Catalog(#[from] giftgenius_catalog::CatalogError),
     #[error(transparent)]
     Model(#[from] giftgenius_embeddings::ModelError),
     #[error(transparent)]

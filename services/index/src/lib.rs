@@ -15,8 +15,8 @@ mod snapshot;
 
 pub use directory::{IndexDirectory, Writer};
 pub use error::IndexError;
-pub use generation::{Build, Manifest, ModelStamp, Recipe};
-pub use live::{Change, Journal, LiveIndex, Role, Update};
+pub use generation::{Build, Ids, Manifest, ModelStamp, ReadingLog, Readings, Recipe};
+pub use live::{Change, Faults, Journal, LiveIndex, Role, Update, upserted};
 pub use search::{Found, Hit, Matcher, Near, Query};
 pub use segment::Facts;
 pub use snapshot::{Entry, ProductRef, Snapshot};

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use giftgenius_catalog::{Gift, Rates};
-use giftgenius_taxonomy::{Tagged, Tags, Taxonomy};
+use giftgenius_taxonomy::{Reading, Tagged, Tagger, Tags, Taxonomy};
 use jiff::Timestamp;
 
 use crate::Manifest;
 use crate::error::{At, Result};
 use crate::generation::Generation;
-use crate::segment::{IndexSegment, Slot, id_hash};
+use crate::segment::{IndexSegment, Slot, id_hash, sku_hash};
 
 /// A product's place in one snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +94,16 @@ impl Snapshot {
         &self.generation.taxonomy
     }
 
+    /// Tags as the generation's own products were tagged.
+    pub fn tagger(&self) -> Tagger {
+        Tagger::new(self.generation.taxonomy.clone(), self.generation.profile.clone())
+    }
+
+    /// What a language model has made of a product's text.
+    pub fn reading(&self, gift: &Gift) -> Result<Option<Reading>> {
+        self.generation.readings.of(gift)
+    }
+
     pub fn rates(&self) -> &Rates {
         &self.generation.manifest.recipe.rates
     }
@@ -129,6 +139,14 @@ impl Snapshot {
         (0..).zip(&self.layers).find_map(|(number, layer)| {
             let product = layer.index_segment.products_with(hash, as_variant).find(|product| layer.holds(*product))?;
             Some(ProductRef { layer: number, product })
+        })
+    }
+
+    pub(crate) fn locate_sku(&self, sku: &str) -> impl Iterator<Item = ProductRef> {
+        let hash = sku_hash(sku);
+        (0..).zip(&self.layers).flat_map(move |(number, layer)| {
+            let products = layer.index_segment.products_with(hash, true).filter(|product| layer.holds(*product));
+            products.map(move |product| ProductRef { layer: number, product })
         })
     }
 

@@ -1,123 +1,79 @@
-//! Connects to SQLite or PostgreSQL, brings the tables up to date, and reads orders from rows.
+//! Connections to SQLite or PostgreSQL.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use giftgenius_catalog::Money;
-use jiff::Timestamp;
-use sqlx::any::{AnyPoolOptions, AnyRow};
-use sqlx::{Any, AnyPool, Executor, Row, Transaction};
+use sqlx::any::AnyPoolOptions;
+use sqlx::{Any, AnyPool, Connection, Executor, Transaction};
 
-use crate::{Order, OrderError, Status};
+use crate::file::DatabaseFile;
+use crate::{OrderError, schema};
 
-/// Each entry raises the format by one. Released entries never change. Times are microseconds since 1970.
-const MIGRATIONS: &[&str] = &["
-    CREATE TABLE orders (
-        id TEXT PRIMARY KEY,
-        status TEXT NOT NULL,
-        lines TEXT NOT NULL,
-        total TEXT NOT NULL,
-        currency TEXT NOT NULL,
-        checkout_url TEXT NOT NULL,
-        delivery_email TEXT NOT NULL,
-        message TEXT NOT NULL,
-        created_at BIGINT NOT NULL,
-        updated_at BIGINT NOT NULL
-    );
-    CREATE INDEX orders_by_time ON orders (created_at, id);
-    CREATE INDEX orders_by_status ON orders (status, created_at, id);
-    CREATE INDEX orders_with_personal_data ON orders (created_at) WHERE delivery_email <> '' OR message <> '';
-    CREATE TABLE attempts (
-        claim TEXT PRIMARY KEY,
-        fingerprint TEXT NOT NULL,
-        order_id TEXT NOT NULL,
-        expires_at BIGINT NOT NULL
-    );
-    CREATE INDEX attempts_by_expiry ON attempts (expires_at);
-    CREATE TABLE webhooks (
-        id TEXT PRIMARY KEY,
-        order_id TEXT NOT NULL,
-        status TEXT NOT NULL,
-        happened_at BIGINT NOT NULL,
-        tries BIGINT NOT NULL,
-        due_at BIGINT NOT NULL
-    );
-    CREATE INDEX webhooks_by_due ON webhooks (due_at);
-"];
+/// Without a write-ahead log, the file alone holds every order that was acknowledged.
+const SQLITE_SETUP: &str = "PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON";
 
-const SQLITE_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
-
-pub(crate) fn is_postgres(database: &str) -> bool {
-    database.starts_with("postgres://") || database.starts_with("postgresql://")
+pub(crate) struct Database {
+    pub(crate) pool: AnyPool,
+    pub(crate) is_postgres: bool,
+    is_failing: AtomicBool,
 }
 
-/// Opens a PostgreSQL URL, or the SQLite file at a path.
-pub(crate) async fn open(database: &str) -> Result<AnyPool, OrderError> {
-    sqlx::any::install_default_drivers();
-    let options = AnyPoolOptions::new().acquire_timeout(Duration::from_secs(5));
-    let pool = if is_postgres(database) {
-        options.max_connections(8).connect(database).await?
-    } else if database.contains("://") {
-        return Err(OrderError::Setting("orders.database must be a file's path or a postgres:// URL".into()));
-    } else {
-        let path = std::path::absolute(database).ok().and_then(|path| url::Url::from_file_path(path).ok());
-        let path = path.ok_or_else(|| OrderError::Setting(format!("orders.database {database:?} is not a path")))?;
-        // SQLite takes one writer at a time, and a queue of our own is fairer than its retries.
-        let options = options
-            .max_connections(1)
-            .after_connect(|connection, _| Box::pin(async move { connection.execute(SQLITE_SETUP).await.map(drop) }));
-        options.connect(&format!("sqlite://{}?mode=rwc", path.path())).await?
-    };
-    migrate(&pool, is_postgres(database)).await?;
-    Ok(pool)
+async fn sqlite_pool(options: AnyPoolOptions, path: &str) -> Result<AnyPool, OrderError> {
+    let file = Arc::new(DatabaseFile::prepare(path)?);
+    let (url, connected) = (file.url.clone(), file.clone());
+    // SQLite takes one writer at a time, and a queue of our own is fairer than its retries. The one connection stays
+    // open, since it is what keeps a deleted file's orders.
+    let options = options.max_connections(1).idle_timeout(None).max_lifetime(None);
+    let options = options.after_connect(move |connection, _| {
+        connected.note_opened();
+        Box::pin(async move { connection.execute(SQLITE_SETUP).await.map(drop) })
+    });
+    let options = options.before_acquire(move |connection, _| {
+        let file = file.clone();
+        // After a failed write SQLite rolls back by itself, and sqlx goes on counting the transaction as open.
+        Box::pin(async move { Ok(!file.rescue(connection).await && !connection.is_in_transaction()) })
+    });
+    Ok(options.connect(&url).await?)
 }
 
-async fn migrate(pool: &AnyPool, is_postgres: bool) -> Result<(), OrderError> {
-    // Replicas may start together, so each first takes a lock.
-    let begin = if is_postgres { "BEGIN; SELECT pg_advisory_xact_lock(7341002)" } else { "BEGIN IMMEDIATE" };
-    let mut transaction: Transaction<Any> = pool.begin_with(begin).await?;
-    transaction.execute("CREATE TABLE IF NOT EXISTS giftgenius_format (format BIGINT PRIMARY KEY)").await?;
-    let found = "SELECT COALESCE(MAX(format), 0) FROM giftgenius_format";
-    let found: i64 = sqlx::query_scalar(found).fetch_one(&mut *transaction).await?;
-    let missing = MIGRATIONS.get(found as usize..).ok_or(OrderError::NewerFormat(found))?;
-    for (format, migration) in (found + 1..).zip(missing) {
-        transaction.execute(*migration).await?;
-        sqlx::query("INSERT INTO giftgenius_format VALUES ($1)").bind(format).execute(&mut *transaction).await?;
+impl Database {
+    /// Opens a PostgreSQL URL, or the SQLite file at a path.
+    pub(crate) async fn open(location: &str) -> Result<Self, OrderError> {
+        sqlx::any::install_default_drivers();
+        let options = AnyPoolOptions::new().acquire_timeout(Duration::from_secs(5));
+        let is_postgres = location.starts_with("postgres://") || location.starts_with("postgresql://");
+        let pool = if is_postgres {
+            options.max_connections(8).connect(location).await?
+        } else if location.contains("://") {
+            return Err(OrderError::Setting("orders.database must be a file's path or a postgres:// URL".into()));
+        } else {
+            sqlite_pool(options, location).await?
+        };
+        let database = Self { pool, is_postgres, is_failing: AtomicBool::new(false) };
+        schema::migrate(&database).await.map(|()| database)
     }
-    Ok(transaction.commit().await?)
-}
 
-fn unreadable(column: &str) -> sqlx::Error {
-    sqlx::Error::Decode(format!("an order's {column} is unreadable").into())
-}
+    /// With a statement of our own, sqlx refuses to begin inside another transaction, and never makes a savepoint.
+    pub(crate) async fn begin(&self) -> sqlx::Result<Transaction<'static, Any>> {
+        self.pool.begin_with(if self.is_postgres { "BEGIN" } else { "BEGIN IMMEDIATE" }).await
+    }
 
-pub(crate) fn time(row: &AnyRow, column: &str) -> sqlx::Result<Timestamp> {
-    Timestamp::from_microsecond(row.try_get(column)?).map_err(|_| unreadable(column))
-}
+    /// For what replicas that start together must do one at a time.
+    pub(crate) async fn begin_alone(&self) -> sqlx::Result<Transaction<'static, Any>> {
+        let mut transaction = self.begin().await?;
+        if self.is_postgres {
+            transaction.execute("SELECT pg_advisory_xact_lock(7341002)").await?;
+        }
+        Ok(transaction)
+    }
 
-pub(crate) fn status(row: &AnyRow) -> sqlx::Result<Status> {
-    Status::of_str(&row.try_get::<String, _>("status")?).ok_or_else(|| unreadable("status"))
-}
+    pub(crate) fn note<T>(&self, outcome: Result<T, OrderError>) -> Result<T, OrderError> {
+        self.is_failing.store(matches!(outcome, Err(OrderError::Database(_))), Ordering::Relaxed);
+        outcome
+    }
 
-pub(crate) fn order(row: &AnyRow) -> sqlx::Result<Order> {
-    let text = |column: &str| row.try_get::<String, _>(column);
-    let optional = |column: &str| text(column).map(|text| Some(text).filter(|text| !text.is_empty()));
-    Ok(Order {
-        id: text("id")?,
-        status: status(row)?,
-        lines: serde_json::from_str(&text("lines")?).map_err(|_| unreadable("lines"))?,
-        total: Money::new(
-            text("total")?.parse().map_err(|_| unreadable("total"))?,
-            text("currency")?.parse().map_err(|_| unreadable("currency"))?,
-        ),
-        checkout_url: optional("checkout_url")?,
-        delivery_email: optional("delivery_email")?,
-        message: optional("message")?,
-        created_at: time(row, "created_at")?,
-        updated_at: time(row, "updated_at")?,
-    })
-}
-
-/// A random id that is safe in a URL and, having no dot, as a webhook's.
-pub(crate) fn new_id(prefix: &str) -> String {
-    format!("{prefix}_{:024x}", rand::random::<u128>() >> 32)
+    pub(crate) fn is_failing(&self) -> bool {
+        self.is_failing.load(Ordering::Relaxed)
+    }
 }

@@ -1,6 +1,6 @@
 //! An order, and what can go wrong with one.
 
-use giftgenius_catalog::{GiftId, Money, VariantId};
+use giftgenius_catalog::{GiftId, IdOwner, Money, VariantId};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +36,7 @@ pub struct Line {
     pub unit_price: Money,
     /// The number by which the shop's cart knows the variant.
     #[serde(skip)]
-    pub cart_number: Option<u64>,
+    pub cart_number: Option<(IdOwner, u64)>,
     #[serde(skip)]
     pub page: Option<String>,
 }
@@ -79,6 +79,15 @@ pub enum OrderError {
     Setting(String),
     #[error("the orders database has format {0}, from a newer GiftGenius than this one; upgrade this one")]
     NewerFormat(i64),
+    #[error(
+        "it holds the orders of the shop whose index is {0}; give this shop another orders.database or, if it is the \
+         same shop, start once with orders.adopt = true"
+    )]
+    OtherShop(String),
+    #[error(
+        "its tables cannot be made or brought up to date: {0}; start one server with a role that owns them and may CREATE"
+    )]
+    Migration(#[source] sqlx::Error),
     #[error("the orders database failed: {0}")]
     Database(#[from] sqlx::Error),
 }

@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, Row};
 use tokio::task::JoinSet;
 
 use crate::webhook::{Outcome, TIMEOUT};
-use crate::{Order, OrderBook, OrderError, Status, Webhook, database};
+use crate::{Order, OrderBook, OrderError, Status, Webhook, rows};
 
 /// Seconds until each retry. After the last, which comes three days on, the webhook is given up.
 const RETRY_SECONDS: [u32; 9] = [5, 300, 1_800, 7_200, 18_000, 36_000, 50_400, 72_000, 86_400];
@@ -28,7 +28,8 @@ impl OrderBook {
         now: Timestamp,
     ) -> sqlx::Result<()> {
         if self.settings.webhook.is_some() {
-            let add = sqlx::query("INSERT INTO webhooks VALUES ($1, $2, $3, $4, 0, $4)").bind(database::new_id("msg"));
+            let add =
+                sqlx::query("INSERT INTO giftgenius_webhooks VALUES ($1, $2, $3, $4, 0, $4)").bind(rows::new_id("msg"));
             add.bind(order_id).bind(status.as_str()).bind(now.as_microsecond()).execute(transaction).await?;
         }
         Ok(())
@@ -49,7 +50,9 @@ impl OrderBook {
         };
         let send = async {
             loop {
-                report(self.send_due(Timestamp::now()).await);
+                // Taking a connection notices a file that has been deleted.
+                let reached = self.database.pool.acquire().await.map(drop).map_err(OrderError::from);
+                report(reached.and(self.send_due(Timestamp::now()).await));
                 let _ = tokio::time::timeout(POLL, self.webhook_added.notified()).await;
             }
         };
@@ -61,11 +64,11 @@ impl OrderBook {
         let Some(webhook) = &self.settings.webhook else { return Ok(()) };
         loop {
             // The outer test of `due_at` is made again after another sender's lock, so only one of them wins a row.
-            let lease = "UPDATE webhooks SET due_at = $2, tries = tries + 1 WHERE due_at <= $1 AND id IN
-                         (SELECT id FROM webhooks WHERE due_at <= $1 ORDER BY due_at LIMIT $3) RETURNING *";
+            let lease = "UPDATE giftgenius_webhooks SET due_at = $2, tries = tries + 1 WHERE due_at <= $1 AND id IN
+                         (SELECT id FROM giftgenius_webhooks WHERE due_at <= $1 ORDER BY due_at LIMIT $3) RETURNING *";
             let lease_end = Timestamp::now().max(moment) + LEASE;
             let lease = sqlx::query(lease).bind(moment.as_microsecond()).bind(lease_end.as_microsecond());
-            let rows = lease.bind(SENT_TOGETHER).fetch_all(&self.pool).await?;
+            let rows = lease.bind(SENT_TOGETHER).fetch_all(&self.database.pool).await?;
             if rows.is_empty() {
                 return Ok(());
             }
@@ -76,7 +79,7 @@ impl OrderBook {
 
     async fn send(self: Arc<Self>, webhook: Webhook, row: AnyRow, moment: Timestamp) -> Result<(), OrderError> {
         let (id, tries): (String, i64) = (row.try_get("id")?, row.try_get("tries")?);
-        let (status, happened_at) = (database::status(&row)?, database::time(&row, "happened_at")?);
+        let (status, happened_at) = (rows::status(&row)?, rows::time(&row, "happened_at")?);
         // Made anew for each try, so that the outbox holds no address.
         let order =
             Order { status, updated_at: happened_at, ..self.get(&row.try_get::<String, _>("order_id")?).await? };
@@ -111,12 +114,12 @@ impl OrderBook {
             }
         };
         let settle = match due_at {
-            Some(due_at) => {
-                sqlx::query("UPDATE webhooks SET due_at = $2 WHERE id = $1").bind(&id).bind(due_at.as_microsecond())
-            }
-            None => sqlx::query("DELETE FROM webhooks WHERE id = $1").bind(&id),
+            Some(due_at) => sqlx::query("UPDATE giftgenius_webhooks SET due_at = $2 WHERE id = $1")
+                .bind(&id)
+                .bind(due_at.as_microsecond()),
+            None => sqlx::query("DELETE FROM giftgenius_webhooks WHERE id = $1").bind(&id),
         };
-        settle.execute(&self.pool).await?;
+        settle.execute(&self.database.pool).await?;
         Ok(())
     }
 }

@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use giftgenius_index::{LiveIndex, Role};
+use giftgenius_index::{Journal, LiveIndex, Role};
 
 use crate::error::Result;
 use crate::journal::BucketJournal;
+use crate::journal_copy::JournalCopy;
 use crate::listing::Listing;
 use crate::{Mirror, Need, StorageError};
 
@@ -51,9 +52,18 @@ fn repeat(mut step: impl FnMut() -> Result<()> + Send + 'static) -> Arc<Mutex<In
 }
 
 impl Mirror {
+    /// The bucket's journal as it is now.
+    pub fn journal(&self) -> Result<Box<dyn Journal>> {
+        Ok(Box::new(BucketJournal::open(self.bucket.clone(), JournalCopy::within(self.directory.root()), false)?))
+    }
+
     /// Opens the index with the bucket's journal, and fetches what changes from then on.
     pub fn follow(mut self, role: Role) -> Result<(LiveIndex, Lag)> {
-        let journal = BucketJournal::open(self.bucket.clone())?;
+        let journal = BucketJournal::open(
+            self.bucket.clone(),
+            JournalCopy::within(self.directory.root()),
+            self.listed.is_none(),
+        )?;
         let index = LiveIndex::with_journal(self.directory.clone(), role, Box::new(journal.clone()))?;
         let generation = repeat(move || match Listing::read(&self.bucket)? {
             // An emptied bucket is no reason to drop the copy that is being served.

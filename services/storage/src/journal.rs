@@ -14,6 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::StorageError;
 use crate::bucket::{Bucket, FORMAT, RUNTIME};
 use crate::error::Result;
+use crate::journal_copy::JournalCopy;
 
 const FOLDER: &str = "journal";
 const READS_AT_ONCE: usize = 16;
@@ -50,6 +51,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 struct Position {
     last: u64,
     read_at: Instant,
+    is_behind: bool,
     entries_since_checkpoint: usize,
     /// What the last checkpoint costs to read, less the entries since.
     checkpoint_credit: usize,
@@ -68,27 +70,52 @@ impl Position {
 #[derive(Clone)]
 pub(crate) struct BucketJournal {
     bucket: Bucket,
+    copy: JournalCopy,
     position: Arc<Mutex<Position>>,
     /// Read from the bucket, and not yet passed on.
     unread: Arc<Mutex<Vec<Update>>>,
 }
 
 impl BucketJournal {
-    pub(crate) fn open(bucket: Bucket) -> Result<Self> {
-        let position = Position { last: 0, read_at: Instant::now(), entries_since_checkpoint: 0, checkpoint_credit: 0 };
-        let journal = Self { bucket, position: Arc::new(Mutex::new(position)), unread: Arc::default() };
-        journal.fetch().map(|()| journal)
+    pub(crate) fn open(bucket: Bucket, copy: JournalCopy, is_offline: bool) -> Result<Self> {
+        let position = Position {
+            last: 0,
+            read_at: Instant::now(),
+            is_behind: false,
+            entries_since_checkpoint: 0,
+            checkpoint_credit: 0,
+        };
+        let journal = Self { bucket, copy, position: Arc::new(Mutex::new(position)), unread: Arc::default() };
+        if let Some(entries) = is_offline.then(|| journal.copy.entries()).flatten() {
+            for (number, bytes) in entries {
+                let entry = journal.parse(number, &bytes)?;
+                locked(&journal.unread).extend(entry.updates);
+                locked(&journal.position).last = number;
+            }
+            // Others may have written since, so it reads before it writes.
+            locked(&journal.position).is_behind = true;
+        } else {
+            journal.copy.clear();
+            journal.fetch()?;
+            journal.copy.mark_whole();
+        }
+        Ok(journal)
     }
 
     pub(crate) fn fetch(&self) -> Result<()> {
         self.catch_up(&mut locked(&self.position))
     }
 
-    async fn read(&self, number: u64) -> Result<(Entry<Vec<Update>>, usize)> {
+    async fn read(&self, number: u64) -> Result<(Entry<Vec<Update>>, u64, Vec<u8>)> {
         let name = name(number);
         let (bytes, _) = self.bucket.read(&name).await?.ok_or_else(|| self.bucket.damaged(&name, "it is missing"))?;
+        Ok((self.parse(number, &bytes)?, number, bytes))
+    }
+
+    fn parse(&self, number: u64, bytes: &[u8]) -> Result<Entry<Vec<Update>>> {
+        let name = name(number);
         match bytes.split_at_checked(checksum(b"").len()).filter(|(sum, json)| *sum == checksum(json)) {
-            Some((_, json)) => Ok((self.bucket.parse(&name, json)?, bytes.len())),
+            Some((_, json)) => self.bucket.parse(&name, json),
             None => Err(self.bucket.damaged(&name, "its checksum does not match")),
         }
     }
@@ -102,30 +129,34 @@ impl BucketJournal {
         RUNTIME.block_on(async {
             let numbers = (position.last + 1..=newest).rev();
             let mut reads = stream::iter(numbers).map(|number| self.read(number)).buffered(READS_AT_ONCE);
-            while let Some((entry, bytes)) = reads.try_next().await? {
+            while let Some((entry, number, bytes)) = reads.try_next().await? {
                 let is_checkpoint = entry.checkpoint;
-                entries.push((entry, bytes));
+                entries.push((entry, number, bytes));
                 if is_checkpoint {
                     break;
                 }
             }
             Ok::<_, StorageError>(())
         })?;
-        for (entry, bytes) in entries.into_iter().rev() {
-            position.count(entry.checkpoint, bytes);
+        for (entry, number, bytes) in entries.into_iter().rev() {
+            self.copy.keep(number, entry.checkpoint, &bytes);
+            position.count(entry.checkpoint, bytes.len());
             locked(&self.unread).extend(entry.updates);
         }
-        (position.last, position.read_at) = (newest, started);
+        (position.last, position.read_at, position.is_behind) = (newest, started, false);
         Ok(())
     }
 
     /// `false` if there are entries to read first.
     fn write(&self, position: &mut Position, checkpoint: bool, updates: &[Update]) -> Result<bool> {
         let json = serde_json::to_vec(&Entry { format: FORMAT, checkpoint, updates }).expect("updates are plain data");
-        let is_written = position.read_at.elapsed() < READ_BEFORE_WRITING_AFTER
-            && self.bucket.write_if(&name(position.last + 1), [&checksum(&json), &json[..]].concat(), None)?;
+        let bytes = [&checksum(&json), &json[..]].concat();
+        let is_written = !position.is_behind
+            && position.read_at.elapsed() < READ_BEFORE_WRITING_AFTER
+            && self.bucket.write_if(&name(position.last + 1), bytes.clone(), None)?;
         if is_written {
             position.last += 1;
+            self.copy.keep(position.last, checkpoint, &bytes);
             position.count(checkpoint, json.len());
         }
         Ok(is_written)

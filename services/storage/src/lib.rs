@@ -7,6 +7,7 @@ mod bucket;
 mod error;
 mod follow;
 mod journal;
+mod journal_copy;
 mod listing;
 mod mirror;
 mod publish;

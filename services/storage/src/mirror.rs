@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::bucket::Bucket;
 use crate::error::{Result, in_cache};
+use crate::journal_copy::JournalCopy;
 use crate::listing::{Content, Files, Listing};
 
 /// In a generation's folder: its files as the bucket lists them, whether they have been fetched or not.
@@ -20,6 +21,10 @@ pub enum Need {
     /// What a reindex can reuse of the current generation.
     Reusable,
     Current,
+    /// The same or, if the bucket does not answer, the whole copy that an earlier server left.
+    CurrentOrCached,
+    /// The current generation, and every kept generation's readings.
+    CurrentAndReadings,
     Everything,
 }
 
@@ -52,7 +57,22 @@ impl Mirror {
         let bucket = Bucket::at(url)?;
         let (folder, lock) = free_slot(&cache.join(format!("{:016x}", xxh3_64(bucket.url("").as_bytes()))))?;
         let mut mirror = Self { bucket, directory: IndexDirectory::new(folder), listed: None, _lock: lock };
-        mirror.fetch(need).map(|()| mirror)
+        match mirror.fetch(if need == Need::CurrentOrCached { Need::Current } else { need }) {
+            Err(error @ crate::StorageError::Unreachable { .. })
+                if need == Need::CurrentOrCached && mirror.is_whole() =>
+            {
+                tracing::error!(%error, "starting from the cache, which may be out of date");
+                Ok(mirror)
+            }
+            fetched => fetched.map(|()| mirror),
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        let Ok(Some(number)) = self.directory.pointer() else { return false };
+        let folder = self.directory.generation_folder(number);
+        self.marked(number).is_some_and(|files| files.keys().all(|name| folder.join(name).exists()))
+            && JournalCopy::within(self.directory.root()).entries().is_some()
     }
 
     pub fn directory(&self) -> &IndexDirectory {
@@ -80,8 +100,11 @@ impl Mirror {
             let is_current = listing.is_some_and(|listing| listing.generation == number);
             let is_needed = |path: &str| match need {
                 Need::Reusable if is_current => IndexDirectory::is_reusable(path),
-                Need::Current if is_current => true,
-                Need::Reusable | Need::Current => IndexDirectory::is_manifest(path),
+                Need::Current | Need::CurrentAndReadings if is_current => true,
+                Need::Reusable | Need::CurrentAndReadings => {
+                    IndexDirectory::is_manifest(path) || IndexDirectory::is_readings(path)
+                }
+                Need::Current | Need::CurrentOrCached => IndexDirectory::is_manifest(path),
                 Need::Everything => true,
             };
             match self.copy_generation(number, files, is_needed) {

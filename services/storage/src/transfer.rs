@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use object_store::{ObjectStoreExt, WriteMultipart};
+use object_store::ObjectStoreExt;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::bucket::{Bucket, RUNTIME};
@@ -48,13 +48,20 @@ impl Bucket {
             if content.bytes <= PART_BYTES {
                 return self.store.put(&key, next_part(&mut file, path)?.into()).await.map(drop).map_err(failed);
             }
-            let upload = self.store.put_multipart(&key).await.map_err(failed)?;
-            let mut upload = WriteMultipart::new_with_chunk_size(upload, PART_BYTES as usize);
-            for _ in 0..content.bytes.div_ceil(PART_BYTES) {
-                upload.wait_for_capacity(PARTS_AT_ONCE).await.map_err(failed)?;
-                upload.put(next_part(&mut file, path)?.into());
+            let mut upload = self.store.put_multipart(&key).await.map_err(failed)?;
+            let parts = stream::iter(0..content.bytes.div_ceil(PART_BYTES)).map(|_| {
+                let sent = next_part(&mut file, path).map(|part| upload.put_part(part.into()));
+                async { sent?.await.map_err(failed) }
+            });
+            let outcome = match parts.buffer_unordered(PARTS_AT_ONCE).try_collect::<()>().await {
+                Ok(()) => upload.complete().await.map(drop).map_err(failed),
+                failure => failure,
+            };
+            // The store would keep the parts, and charge for them, for ever.
+            if outcome.is_err() && upload.abort().await.is_err() {
+                tracing::warn!(object = name, "cannot abort a failed upload, so its parts stay in the bucket");
             }
-            upload.finish().await.map(drop).map_err(failed)
+            outcome
         })
     }
 

@@ -11,9 +11,9 @@ use giftgenius_taxonomy::Taxonomy;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::derived::{self, Deriver};
+use super::derived;
 use super::manifest::Checksum;
-use super::{CATALOG, Manifest, Recipe, read_stored};
+use super::{CATALOG, Ids, Manifest, Readings, Recipe, read_lines};
 use crate::directory::{FORMAT, sync_folder};
 use crate::error::{At, Result};
 use crate::meaning::VectorCache;
@@ -29,13 +29,15 @@ pub struct Build<'a> {
     folder: PathBuf,
     recipe: Recipe,
     catalog: BufWriter<File>,
-    deriver: Deriver,
+    taxonomy: Arc<Taxonomy>,
+    cache: Option<VectorCache>,
     products: u64,
+    ids: Ids,
 }
 
 impl<'a> Build<'a> {
     pub(crate) fn new(writer: &'a Writer, recipe: Recipe, model: Option<Arc<Model>>) -> Result<Self> {
-        let taxonomy = Taxonomy::load(recipe.shop_taxonomy.as_ref())?;
+        let taxonomy = Taxonomy::load_stored(recipe.shop_taxonomy.as_ref())?;
         let folder = tempfile::tempdir_in(writer.scratch()).at(writer.scratch())?.keep().join("generation");
         let open_cache = |model: Arc<Model>| {
             super::model::store(&model, &folder)?;
@@ -46,42 +48,68 @@ impl<'a> Build<'a> {
             VectorCache::open(model, &earlier, Some(pending.join(derived::vectors_file(&recipe))))
         };
         let cache = model.map(open_cache).transpose()?;
-        let deriver = Deriver::new(derived::folder(&folder, &recipe, &taxonomy), taxonomy, recipe.clone(), cache)?;
+        std::fs::create_dir_all(&folder).at(&folder)?;
         let catalog = BufWriter::with_capacity(1 << 20, File::create(folder.join(CATALOG)).at(&folder)?);
-        Ok(Self { writer, folder, recipe, catalog, deriver, products: 0 })
+        Ok(Self { writer, folder, recipe, catalog, taxonomy, cache, products: 0, ids: Ids::default() })
     }
 
-    /// Stores and tags gifts, on all cores. Their ids must differ from each other's and from all earlier ones.
+    /// Stores gifts. Their ids must differ from each other's and from all earlier ones.
     pub fn add(&mut self, gifts: Vec<Gift>) -> Result<()> {
-        let lines: Vec<Vec<u8>> = gifts.par_iter().map(stored_line).collect();
-        self.add_lines(gifts.into_iter().zip(lines).collect())
+        gifts.iter().for_each(|gift| self.ids.add(&gift.id));
+        let lines: Vec<Vec<u8>> = gifts.into_par_iter().map(|gift| stored_line(&gift)).collect();
+        self.add_lines(&lines)
     }
 
     pub(crate) fn add_stored(&mut self, folder: &Path, manifest: &Manifest) -> Result<()> {
-        read_stored(folder, manifest, |gifts| self.add_lines(gifts))
+        manifest.catalog.check(&folder.join(CATALOG), true)?;
+        self.ids = Ids::read(folder).unwrap_or_default();
+        read_lines(folder, 1, |lines| self.add_lines(&lines))
     }
 
-    fn add_lines(&mut self, gifts: Vec<(Gift, Vec<u8>)>) -> Result<()> {
-        for (_, line) in &gifts {
+    pub fn products(&self) -> u64 {
+        self.products
+    }
+
+    fn add_lines(&mut self, lines: &[Vec<u8>]) -> Result<()> {
+        for line in lines {
             self.catalog.write_all(line).and_then(|()| self.catalog.write_all(b"\n")).at(&self.folder)?;
         }
-        self.products += gifts.len() as u64;
-        self.deriver.add(gifts)
+        self.products += lines.len() as u64;
+        Ok(())
     }
 
-    /// Makes it the current generation and returns its number. `force` allows it to halve the catalog.
-    pub fn publish(mut self, force: bool, progress: &dyn Progress) -> Result<u64> {
-        let old = self.writer.directory.current_manifest().map_or(0, |manifest| manifest.products);
-        if self.products * 2 < old && !force {
-            return Err(IndexError::Shrinks { old, new: self.products });
+    /// Tags the gifts, now that the whole shop is known, makes this the current generation and returns its number.
+    /// `force` allows it to shrink the catalog.
+    pub fn publish(self, force: bool, progress: &dyn Progress) -> Result<u64> {
+        if !force {
+            self.writer.directory.check_size(self.products)?;
         }
+        let readings = Readings::inherited(&self.writer.directory)?;
+        self.finish(force, readings, progress)
+    }
+
+    pub(crate) fn finish(mut self, forced: bool, readings: Readings, progress: &dyn Progress) -> Result<u64> {
+        self.ids.write(&self.folder)?;
         self.catalog.flush().at(&self.folder)?;
-        let (catalog, derived) =
-            rayon::join(|| Checksum::seal(&self.folder.join(CATALOG)), || self.deriver.finish(progress));
-        derived?;
         let (products, recipe) = (self.products, self.recipe);
-        Manifest { format: FORMAT, published: Timestamp::now(), products, recipe, catalog: catalog? }
-            .write(&self.folder)?;
+        let place = derived::folder(&self.folder, &recipe, &self.taxonomy);
+        let readings = Arc::new(readings);
+        let models = derived::Models { cache: self.cache, readings: readings.clone() };
+        let (sums, derived) = rayon::join(
+            || Ok::<_, IndexError>((Checksum::seal(&self.folder.join(CATALOG))?, readings.write(&self.folder)?)),
+            || derived::write(&self.folder, products, place, self.taxonomy, &recipe, models, progress),
+        );
+        let ((catalog, readings), ()) = (sums?, derived?);
+        Manifest {
+            format: FORMAT,
+            published: Timestamp::now(),
+            products,
+            forced: Some(forced),
+            recipe,
+            catalog,
+            readings,
+        }
+        .write(&self.folder)?;
         sync_folder(&self.folder)?;
         self.writer
             .adopt(&self.folder)

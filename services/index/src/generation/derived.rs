@@ -1,4 +1,4 @@
-//! The files that derive from a stored catalog: tags and index segments.
+//! The files that derive from a stored catalog: the shop's profile, tags and index segments.
 //!
 //! Their folder is named after all that shapes them, so each release finds its own or builds them.
 
@@ -10,14 +10,16 @@ use std::sync::{Arc, Mutex};
 
 use giftgenius_catalog::{Gift, Progress, Silent};
 use giftgenius_embeddings::Model;
-use giftgenius_taxonomy::{Tagger, Taxonomy};
+use giftgenius_taxonomy::{Opinions, ShopProfile, Tagged, Tagger, Taxonomy};
 use jiff::Timestamp;
 use rayon::prelude::*;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tantivy::directory::OwnedBytes;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::manifest::Checksum;
-use super::{CATALOG, Manifest, Recipe, read_stored};
+use super::{CATALOG, Manifest, Readings, Recipe, read_stored};
 use crate::IndexError;
 use crate::directory::sync_folder;
 use crate::error::{At, Result, invalid};
@@ -26,11 +28,12 @@ use crate::meaning::{self, Reader, VectorCache, map_file};
 use crate::segment::{Batch, Dictionary, IndexSegment, Prepared, Records, Store};
 
 /// Raise it when the columns, the terms or the stored tags change shape.
-const LAYOUT: u32 = 1;
-const TAGS: &str = "tags";
+const LAYOUT: u32 = 2;
+pub(super) const TAGS: &str = "tags";
 /// The taxonomy's examples, then the products. The model's checksum follows in the name.
 const VECTORS: &str = "vectors";
 const DICTIONARY: &str = "dictionary";
+const PROFILE: &str = "profile";
 const CONTENTS: &str = "contents.json";
 
 #[derive(Serialize, Deserialize)]
@@ -71,15 +74,19 @@ impl Contents {
     }
 }
 
-fn open_vectors(folder: &Path, recipe: &Recipe) -> Result<Vectors> {
-    Ok(Vectors { bytes: map_file(&folder.join(vectors_file(recipe)))?, dimensions: recipe.dimensions() })
+/// What models have made of the products so far.
+pub(super) struct Models {
+    pub(super) cache: Option<VectorCache>,
+    pub(super) readings: Arc<Readings>,
 }
 
-pub(super) struct Deriver {
+struct Deriver {
     folder: PathBuf,
     taxonomy: Arc<Taxonomy>,
+    profile: Arc<ShopProfile>,
     recipe: Recipe,
     meaning: Option<(Reader, VectorCache)>,
+    readings: Arc<Readings>,
     priced_at: Timestamp,
     batch: Batch<BufWriter<File>>,
     /// Taggers grow quicker with use, so they are kept between batches.
@@ -87,13 +94,15 @@ pub(super) struct Deriver {
 }
 
 impl Deriver {
-    pub(super) fn new(
+    fn new(
         folder: PathBuf,
         taxonomy: Arc<Taxonomy>,
+        profile: ShopProfile,
         recipe: Recipe,
-        cache: Option<VectorCache>,
+        Models { cache, readings }: Models,
     ) -> Result<Self> {
         fs::create_dir_all(&folder).at(&folder)?;
+        fs::write(folder.join(PROFILE), postcard::to_stdvec(&profile).map_err(invalid).at(&folder)?).at(&folder)?;
         let create = |name: &str| {
             File::create(folder.join(name)).map(|file| BufWriter::with_capacity(1 << 20, file)).at(&folder)
         };
@@ -107,8 +116,10 @@ impl Deriver {
         Ok(Self {
             folder,
             taxonomy,
+            profile: Arc::new(profile),
             recipe,
             meaning,
+            readings,
             priced_at: Timestamp::now(),
             batch,
             idle_taggers: Mutex::default(),
@@ -116,25 +127,27 @@ impl Deriver {
     }
 
     /// For each gift, its text's hash and its vector, which is empty where no model reads it.
-    fn vectors(&mut self, gifts: &[(Gift, Vec<u8>)]) -> Result<Vec<(u64, Vec<i8>)>> {
+    fn vectors(&mut self, gifts: &[(Gift, usize)]) -> Result<Vec<(u64, Vec<i8>)>> {
         let Some((reader, cache)) = &mut self.meaning else { return Ok(vec![Default::default(); gifts.len()]) };
         let texts: Vec<Option<String>> = gifts.par_iter().map(|(gift, _)| reader.text_of(gift)).collect();
         let mut vectors = cache.vectors(&texts.iter().flatten().map(String::as_str).collect::<Vec<_>>())?.into_iter();
         Ok(texts.iter().map(|text| text.as_ref().and_then(|_| vectors.next()).unwrap_or_default()).collect())
     }
 
-    /// Takes gifts with their lines, in the stored catalog's order.
-    pub(super) fn add(&mut self, gifts: Vec<(Gift, Vec<u8>)>) -> Result<()> {
+    /// Takes gifts with their lines' lengths, in the stored catalog's order.
+    fn add(&mut self, gifts: Vec<(Gift, usize)>) -> Result<()> {
         let vectors = self.vectors(&gifts)?;
         let idle = || self.idle_taggers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let chunks = gifts.into_par_iter().zip(vectors).chunks(128).map(|chunk| {
-            let mut tagger = idle().pop().unwrap_or_else(|| Tagger::new(self.taxonomy.clone()));
-            let prepare = |((gift, line), (key, vector)): ((Gift, Vec<u8>), (u64, Vec<i8>))| {
-                let tagged = match &self.meaning {
-                    Some((reader, _)) => reader.tag(&mut tagger, &gift, vector),
-                    None => tagger.tag(&gift),
+            let mut tagger = idle().pop().unwrap_or_else(|| Tagger::new(self.taxonomy.clone(), self.profile.clone()));
+            let prepare = |((gift, line_bytes), (key, vector)): ((Gift, usize), (u64, Vec<i8>))| {
+                let leanings = self.meaning.as_ref().map(|(reader, _)| reader.leanings(&vector)).unwrap_or_default();
+                let reading = self.readings.of(&gift)?;
+                let tagged = Tagged {
+                    vector,
+                    ..tagger.tag_with(&gift, Opinions { leanings: &leanings, reading: reading.as_ref() })
                 };
-                let mut prepared = Prepared::new(&gift, line.len(), &tagged, &self.recipe.rates, self.priced_at)?;
+                let mut prepared = Prepared::new(&gift, line_bytes, &tagged, &self.recipe.rates, self.priced_at)?;
                 prepared.vector_key = key;
                 Ok(prepared)
             };
@@ -146,13 +159,17 @@ impl Deriver {
         chunks.into_iter().flatten().try_for_each(|prepared| self.batch.push(prepared)).at(&self.folder)
     }
 
-    pub(super) fn finish(self, progress: &dyn Progress) -> Result<()> {
+    fn finish(self, progress: &dyn Progress) -> Result<()> {
         let folder = &self.folder;
-        drop((self.idle_taggers, self.meaning));
+        drop((self.idle_taggers, self.meaning, self.readings));
         let (mut writers, dictionary, drafts) = self.batch.finish();
         writers.iter_mut().try_for_each(Write::flush).at(folder)?;
         fs::write(folder.join(DICTIONARY), postcard::to_stdvec(&dictionary).map_err(invalid).at(folder)?).at(folder)?;
-        let (tags, vectors) = (Store::open(&folder.join(TAGS))?, open_vectors(folder, &self.recipe)?);
+        let tags = Store::open(&folder.join(TAGS))?;
+        let vectors = Vectors {
+            bytes: map_file(&folder.join(vectors_file(&self.recipe)))?,
+            dimensions: self.recipe.dimensions(),
+        };
         progress.begin("indexing", drafts.len() as u64);
         let shares = IndexSegment::shares(&drafts);
         let sealed = shares.par_iter().enumerate().map(|(number, drafts)| {
@@ -183,19 +200,49 @@ fn seal_files(folder: &Path, root: &Path) -> Result<Vec<(PathBuf, Checksum)>> {
     sync_folder(folder).map(|()| files)
 }
 
+/// The shop's profile, from an even sample of its stored catalog.
+fn profile(generation: &Path, products: u64, taxonomy: &Taxonomy) -> Result<ShopProfile> {
+    let mut sample = Vec::new();
+    read_stored(generation, ShopProfile::sample_step(products as usize), |gifts| {
+        sample.extend(gifts.into_iter().map(|(gift, _)| gift));
+        Ok(())
+    })?;
+    Ok(ShopProfile::of(&sample, taxonomy))
+}
+
+/// Derives a generation's files from its stored catalog, into `place`.
+pub(super) fn write(
+    generation: &Path,
+    products: u64,
+    place: PathBuf,
+    taxonomy: Arc<Taxonomy>,
+    recipe: &Recipe,
+    models: Models,
+    progress: &dyn Progress,
+) -> Result<()> {
+    progress.begin("understanding", products);
+    let profile = profile(generation, products, &taxonomy)?;
+    let mut deriver = Deriver::new(place, taxonomy, profile, recipe.clone(), models)?;
+    read_stored(generation, 1, |gifts| {
+        progress.advance(gifts.len() as u64);
+        deriver.add(gifts)
+    })?;
+    deriver.finish(progress)
+}
+
 pub(super) fn rebuild(
     generation: &Path,
     manifest: &Manifest,
     taxonomy: &Arc<Taxonomy>,
     model: Option<Arc<Model>>,
+    readings: Arc<Readings>,
 ) -> Result<()> {
     let recipe = &manifest.recipe;
     let cache = model.map(|model| VectorCache::open(model, &earlier_vectors(generation, recipe), None)).transpose()?;
     let scratch = tempfile::Builder::new().prefix(".rebuild").tempdir_in(generation).at(generation)?;
     let (built, place) = (scratch.path().join("new"), folder(generation, recipe, taxonomy));
-    let mut deriver = Deriver::new(built.clone(), taxonomy.clone(), recipe.clone(), cache)?;
-    read_stored(generation, manifest, |gifts| deriver.add(gifts))?;
-    deriver.finish(&Silent)?;
+    manifest.catalog.check(&generation.join(CATALOG), true)?;
+    write(generation, manifest.products, built.clone(), taxonomy.clone(), recipe, Models { cache, readings }, &Silent)?;
     // Another server may have done the same meanwhile.
     if verify(&place, true).is_ok() {
         return Ok(());
@@ -216,16 +263,22 @@ pub(super) fn verify(folder: &Path, read_records: bool) -> Result<Contents> {
 }
 
 pub(super) struct Opened {
+    pub(super) profile: ShopProfile,
     pub(super) index_segments: Vec<Arc<IndexSegment>>,
     pub(super) vectors: Vectors,
     pub(super) priced_at: Timestamp,
 }
 
+fn read_packed<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    postcard::from_bytes(&fs::read(path).at(path)?).map_err(invalid).at(path)
+}
+
 pub(super) fn open(generation: &Path, recipe: &Recipe, taxonomy: &Taxonomy, read_records: bool) -> Result<Opened> {
     let (folder, catalog) = (&folder(generation, recipe, taxonomy), &generation.join(CATALOG));
-    let (contents, vectors) = (verify(folder, read_records)?, open_vectors(folder, recipe)?);
-    let path = folder.join(DICTIONARY);
-    let dictionary: Dictionary = postcard::from_bytes(&fs::read(&path).at(&path)?).map_err(invalid).at(&path)?;
+    let (contents, path) = (verify(folder, read_records)?, folder.join(vectors_file(recipe)));
+    let vectors = Vectors { bytes: OwnedBytes::new(fs::read(&path).at(&path)?), dimensions: recipe.dimensions() };
+    let (dictionary, profile): (Dictionary, _) =
+        (read_packed(&folder.join(DICTIONARY))?, read_packed(&folder.join(PROFILE))?);
     let records = Arc::new(Records {
         gifts: Store::open(catalog)?,
         tags: Store::open(&folder.join(TAGS))?,
@@ -236,5 +289,10 @@ pub(super) fn open(generation: &Path, recipe: &Recipe, taxonomy: &Taxonomy, read
         let place = folder.join(number.to_string());
         IndexSegment::open(&place, records.clone()).map(Arc::new).at(&place)
     });
-    Ok(Opened { index_segments: index_segments.collect::<Result<_>>()?, vectors, priced_at: contents.priced_at })
+    Ok(Opened {
+        profile,
+        index_segments: index_segments.collect::<Result<_>>()?,
+        vectors,
+        priced_at: contents.priced_at,
+    })
 }

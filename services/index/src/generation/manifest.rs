@@ -4,22 +4,37 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 
-use giftgenius_catalog::{Language, Rates};
+use giftgenius_catalog::{Gift, Language, Rates};
 use giftgenius_taxonomy::ShopTaxonomy;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::IndexError;
-use crate::directory::{read_stamped, replace_file};
+use crate::directory::{parse_stamped, replace_file};
 use crate::error::{At, Result};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
+const SEAL_START: &str = "{\n  \"crc32\": ";
+
+/// The start of a manifest: a field that holds the checksum of all that follows it.
+fn seal(rest: &[u8]) -> String {
+    format!("{SEAL_START}\"{:08x}\",", crc32fast::hash(rest))
+}
 
 /// All that a generation is made from, beside its gifts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recipe {
-    /// The moment that the feed describes. Live updates from after it are laid over it.
+    /// The moment that the oldest feed describes. Live updates from after it are laid over it.
     pub as_of: Timestamp,
+    /// Each feed's own moment, which counts for its products.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub feed_times: Vec<Timestamp>,
+    /// The ids, tags and categories that were left out, and that live updates cannot bring in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hide: Vec<String>,
+    /// What the command that made it wants the next run to know.
+    #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
+    pub memory: serde_json::Value,
     /// The feeds' names.
     pub feeds: Vec<String>,
     pub rates: Rates,
@@ -42,7 +57,13 @@ pub struct ModelStamp {
 impl Recipe {
     /// With no feeds and the built-in taxonomy.
     pub fn new(as_of: Timestamp, rates: Rates) -> Self {
-        Self { as_of, feeds: Vec::new(), rates, shop_taxonomy: None, model: None }
+        let (feeds, feed_times, hide, memory) = Default::default();
+        Self { as_of, feed_times, hide, memory, feeds, rates, shop_taxonomy: None, model: None }
+    }
+
+    /// The moment as of which the feed describes this product, or says that there is none.
+    pub(crate) fn time_of(&self, of_feed: Option<&Gift>) -> Timestamp {
+        of_feed.and_then(|gift| self.feed_times.get(usize::from(gift.feed))).copied().unwrap_or(self.as_of)
     }
 
     pub(crate) fn dimensions(&self) -> usize {
@@ -56,17 +77,33 @@ pub struct Manifest {
     pub(crate) format: u32,
     pub published: Timestamp,
     pub products: u64,
+    /// Whether it was allowed to shrink the catalog. A manifest that says so also has a checksum.
+    #[serde(default)]
+    pub(crate) forced: Option<bool>,
     pub recipe: Recipe,
     pub(crate) catalog: Checksum,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) readings: Option<Checksum>,
 }
 
 impl Manifest {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
-        read_stamped(&folder.join(MANIFEST))
+        let path = folder.join(MANIFEST);
+        let bytes = std::fs::read(&path).at(&path)?;
+        let manifest: Self = parse_stamped(&bytes, &path)?;
+        let is_sealed =
+            bytes.split_at_checked(seal(b"").len()).is_some_and(|(start, rest)| start == seal(rest).as_bytes());
+        if !is_sealed && (manifest.forced.is_some() || bytes.starts_with(SEAL_START.as_bytes())) {
+            return Err(IndexError::damaged(&path, "its checksum does not match"));
+        }
+        Ok(manifest)
     }
 
     pub(crate) fn write(&self, folder: &Path) -> Result<()> {
-        replace_file(&folder.join(MANIFEST), |file| file.write_all(&serde_json::to_vec_pretty(self)?))
+        replace_file(&folder.join(MANIFEST), |file| {
+            let json = serde_json::to_vec_pretty(self)?;
+            file.write_all(&[seal(&json[1..]).as_bytes(), &json[1..]].concat())
+        })
     }
 }
 

@@ -42,11 +42,13 @@ pub(super) struct JournalFile {
     written: Option<Timestamp>,
     end: u64,
     compacted_end: u64,
+    /// The file is not the one that was last read or written, so it may lack updates.
+    is_replaced: bool,
 }
 
 impl JournalFile {
     pub(super) fn new(index: &Path) -> Self {
-        Self { path: index.join("journal"), written: None, end: 0, compacted_end: 0 }
+        Self { path: index.join("journal"), written: None, end: 0, compacted_end: 0, is_replaced: false }
     }
 
     fn damaged(&self, byte: u64) -> IndexError {
@@ -58,16 +60,23 @@ impl Journal for JournalFile {
     fn read_new(&mut self, take: &mut dyn FnMut(Update)) -> Result<()> {
         let path = &self.path;
         let mut reader = match File::open(path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                self.is_replaced |= self.written.is_some();
+                return Ok(());
+            }
             file => BufReader::new(file.at(path)?),
         };
         let mut text = Vec::new();
         let header_end = reader.read_until(b'\n', &mut text).at(path)? as u64;
-        let header: Header = serde_json::from_slice(&text).map_err(|_| self.damaged(0))?;
+        let header = serde_json::from_slice::<Header>(&text).ok();
+        let is_cut = reader.get_ref().metadata().at(path)?.len() < self.end;
+        let is_same = header.as_ref().is_some_and(|header| Some(header.written) == self.written) && !is_cut;
+        self.is_replaced |= self.written.is_some() && !is_same;
+        let header = header.ok_or_else(|| self.damaged(0))?;
         if header.format > FORMAT {
             return Err(IndexError::NewerFormat { path: path.clone(), found: header.format });
-        } else if self.written.replace(header.written) != Some(header.written) {
-            self.end = header_end;
+        } else if !is_same {
+            (self.written, self.end) = (Some(header.written), header_end);
         }
         reader.seek(SeekFrom::Start(self.end)).at(path)?;
         loop {
@@ -89,17 +98,25 @@ impl Journal for JournalFile {
         }
         let line = line(updates).at(&self.path)?;
         let mut file = File::options().write(true).open(&self.path).at(&self.path)?;
+        let length = file.metadata().at(&self.path)?.len();
+        if length < self.end {
+            return Err(self.damaged(length));
+        }
         let mut write = || {
-            if file.seek(SeekFrom::End(0))? != self.end {
+            if length != self.end {
                 file.set_len(self.end)?;
-                file.seek(SeekFrom::Start(self.end))?;
             }
+            file.seek(SeekFrom::Start(self.end))?;
             file.write_all(&line)?;
             file.sync_data()
         };
         write().inspect_err(|_| drop(file.set_len(self.end))).at(&self.path)?;
         self.end += line.len() as u64;
         Ok(())
+    }
+
+    fn may_lack_updates(&self) -> bool {
+        self.is_replaced
     }
 
     fn is_overgrown(&self) -> bool {
@@ -121,8 +138,10 @@ impl Journal for JournalFile {
         match replaced {
             Ok(()) => (self.written, self.end, self.compacted_end) = (Some(header.written), end, end),
             // The new file may be in place all the same, and the next line must follow its last.
-            Err(_) => self.read_new(&mut drop)?,
+            Err(_) => drop(self.read_new(&mut drop)),
         }
+        // A file whose name may not have reached the disk is written again before anything is added to it.
+        self.is_replaced = replaced.is_err() && (self.is_replaced || self.written == Some(header.written));
         replaced
     }
 }

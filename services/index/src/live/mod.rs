@@ -3,12 +3,14 @@
 //! Quick work, showing updates, and slow work, opening a generation or folding the overlay, have a thread each. Slow
 //! work starts from a snapshot and catches up at its end, so it never holds an update back.
 
+mod history;
 mod journal;
 mod ledger;
 mod overlay;
 mod update;
 
 use std::fs::File;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
@@ -22,9 +24,10 @@ use self::ledger::Ledger;
 pub use self::update::{Change, Update};
 use crate::directory::try_lock;
 use crate::error::Result;
-use crate::generation::{Care, Generation};
-use crate::{IndexDirectory, IndexError, Snapshot};
+use crate::generation::{self, Care, Generation, Stamp};
+use crate::{IndexDirectory, IndexError, Recipe, Snapshot};
 
+const JOURNAL_LOCK: &str = "journal.lock";
 const QUICK_PAUSE: Duration = Duration::from_millis(100);
 const SLOW_PAUSE: Duration = Duration::from_millis(250);
 /// A generation that would not open is tried again after this.
@@ -47,10 +50,27 @@ pub trait Journal: Send {
     fn read_new(&mut self, take: &mut dyn FnMut(Update)) -> Result<()>;
     /// Returns once the updates are durable.
     fn append(&mut self, updates: &[Update]) -> Result<()>;
+    /// Whether it has been deleted or put back from a copy since it was written, so that it must be rewritten.
+    fn may_lack_updates(&self) -> bool {
+        false
+    }
     fn is_overgrown(&self) -> bool;
     /// Replaces all that was read or appended with the updates that still matter.
     fn rewrite(&mut self, updates: &[Update]) -> Result<()>;
 }
+
+/// What an index has failed at, the last time that it tried.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Faults {
+    /// Showing acknowledged updates.
+    pub updates: bool,
+    pub journal: bool,
+    /// Opening the generation that it should serve.
+    pub generation: bool,
+}
+
+/// A generation that would not open, how its files looked, and when.
+type Refusal = (u64, [Option<Stamp>; 2], Instant);
 
 /// What is being served. Its lock orders the changes of snapshot.
 #[derive(Default)]
@@ -63,21 +83,46 @@ pub struct LiveIndex {
     directory: IndexDirectory,
     current: ArcSwap<Snapshot>,
     /// Locks are taken in the order of these fields.
-    refused_generation: Mutex<Option<(u64, Instant)>>,
+    refused_generation: Mutex<Option<Refusal>>,
     showing: Mutex<Showing>,
     journal: Mutex<Box<dyn Journal>>,
     ledger: Mutex<Ledger>,
     role: Role,
-    _ownership: Option<File>,
+    ownership: Mutex<Option<File>>,
+    /// As in [`Faults`].
+    failing: [AtomicBool; 3],
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn noted<T>(is_failing: &AtomicBool, outcome: Result<T>) -> Result<T> {
+    is_failing.store(outcome.is_err(), Ordering::Relaxed);
+    outcome
+}
+
+/// The products that live updates have brought or replaced since a feed, from a journal or else the directory's own.
+pub fn upserted(directory: &IndexDirectory, journal: Option<Box<dyn Journal>>, recipe: &Recipe) -> Result<Vec<Gift>> {
+    let (mut journal, mut ledger) =
+        (journal.unwrap_or_else(|| Box::new(JournalFile::new(directory.root()))), Ledger::default());
+    journal.read_new(&mut |update| {
+        if matches!(update.change, Change::Upsert(_) | Change::Delete) {
+            ledger.insert(update);
+        }
+    })?;
+    let mut gifts: Vec<Gift> =
+        ledger.changed_after(recipe.as_of).iter().filter_map(|id| ledger.replay(id, None, recipe)).collect();
+    gifts.sort_unstable_by(|one, other| one.id.cmp(&other.id));
+    Ok(gifts)
+}
+
 /// Opens the current generation or, if it is damaged, the newest earlier one that is not.
 fn open_best(directory: &IndexDirectory) -> Result<Generation> {
     let current = directory.current()?.ok_or_else(|| IndexError::Missing(directory.root().to_owned()))?;
+    if directory.pointer()?.is_none() {
+        tracing::warn!(generation = current, "CURRENT is missing, so the newest generation is taken");
+    }
     Generation::open(directory, current, Care::Repair).or_else(|error| {
         if matches!(error, IndexError::NewerFormat { .. }) {
             return Err(error);
@@ -101,7 +146,7 @@ impl LiveIndex {
     /// The same, with a journal that is not the directory's own.
     pub fn with_journal(directory: IndexDirectory, role: Role, mut journal: Box<dyn Journal>) -> Result<Self> {
         let (snapshot, mut ledger) = (Snapshot::new(open_best(&directory)?), Ledger::default());
-        let ownership = if role == Role::Owner { try_lock(&directory.root().join("journal.lock"))? } else { None };
+        let ownership = if role == Role::Owner { try_lock(&directory.root().join(JOURNAL_LOCK))? } else { None };
         journal.read_new(&mut |update| ledger.insert(update))?;
         ledger.unshown = ledger.changed_after(snapshot.manifest().recipe.as_of);
         let index = Self {
@@ -112,9 +157,12 @@ impl LiveIndex {
             journal: Mutex::new(journal),
             ledger: Mutex::new(ledger),
             role: if ownership.is_some() { Role::Owner } else { Role::Follower },
-            _ownership: ownership,
+            ownership: Mutex::new(ownership),
+            failing: Default::default(),
         };
-        index.show_updates().map(|()| index)
+        index.show_updates()?;
+        index.hand_over();
+        Ok(index)
     }
 
     pub fn role(&self) -> Role {
@@ -138,7 +186,7 @@ impl LiveIndex {
         let snapshot = self.snapshot();
         let live = |id: &GiftId| {
             let of_feed = snapshot.locate_in_feed(&id.0).map(|at| snapshot.gift(at)).transpose()?;
-            Ok(locked(&self.ledger).replay(id, of_feed, snapshot.manifest().recipe.as_of))
+            Ok(locked(&self.ledger).replay(id, of_feed, &snapshot.manifest().recipe))
         };
         if let Some(gift) = live(&GiftId(id.to_owned()))? {
             return Ok(Some(gift));
@@ -148,19 +196,94 @@ impl LiveIndex {
         live(&owner).map(|gift| gift.filter(|gift| gift.variants.iter().any(|variant| variant.id.0 == id)))
     }
 
+    /// How many variants may have this SKU. It reads no product, and errs towards more.
+    pub fn count_with_sku(&self, sku: &str) -> usize {
+        let unshown = locked(&self.ledger).unshown_with_sku(sku).len();
+        unshown + self.snapshot().locate_sku(sku).count()
+    }
+
+    /// The newest state of up to `most` products of which a variant has this SKU.
+    pub fn latest_with_sku(&self, sku: &str, most: usize) -> Result<Vec<Gift>> {
+        let unshown = locked(&self.ledger).unshown_with_sku(sku);
+        let (snapshot, mut gifts) = (self.snapshot(), Vec::<Gift>::new());
+        let mut shown: Vec<_> = snapshot.locate_sku(sku).collect();
+        shown.dedup();
+        for id in unshown.into_iter().map(Ok).chain(shown.into_iter().map(|at| snapshot.gift(at).map(|gift| gift.id))) {
+            let has_it = |gift: &Gift| gift.variants.iter().any(|variant| variant.sku.as_deref() == Some(sku));
+            let gift = self.latest(&id?.0)?.filter(|gift| has_it(gift) && gifts.iter().all(|own| own.id != gift.id));
+            gifts.extend(gift);
+            if gifts.len() == most {
+                break;
+            }
+        }
+        Ok(gifts)
+    }
+
+    /// Whether a product may have this as its own id. It is cheap, and errs towards yes.
+    pub fn may_be_product(&self, id: &str) -> bool {
+        self.snapshot().locate_in_feed(id).is_some() || locked(&self.ledger).knows(&GiftId(id.to_owned()))
+    }
+
+    pub fn faults(&self) -> Faults {
+        let [updates, journal, generation] =
+            self.failing.each_ref().map(|is_failing| is_failing.load(Ordering::Relaxed));
+        Faults { updates, journal, generation }
+    }
+
+    /// Makes changes as of a moment. With none they come after all that is known, even if the clock has stepped back.
+    pub fn change(&self, changes: Vec<(GiftId, Change)>, time: Option<Timestamp>) -> Result<()> {
+        let (mut journal, snapshot) = (locked(&self.journal), self.snapshot());
+        let time = time.unwrap_or_else(|| {
+            let (ledger, recipe) = (locked(&self.ledger), &snapshot.manifest().recipe);
+            let rivals = changes.iter().filter_map(|(id, change)| ledger.rival(id, change));
+            let newest = rivals.chain(recipe.feed_times.iter().copied()).fold(recipe.as_of, Timestamp::max);
+            Timestamp::now().max(newest + SignedDuration::from_nanos(1))
+        });
+        let update = |(gift_id, change): (GiftId, Change)| {
+            let stands_alone = matches!(change, Change::Upsert(_)) && snapshot.locate_in_feed(&gift_id.0).is_none();
+            Update { time, gift_id, change, stands_alone }
+        };
+        self.write(&mut **journal, changes.into_iter().map(update).collect())
+    }
+
     /// Returns once the updates are durable in the journal.
     pub fn submit(&self, updates: Vec<Update>) -> Result<()> {
+        self.write(&mut **locked(&self.journal), updates)
+    }
+
+    fn write(&self, journal: &mut dyn Journal, updates: Vec<Update>) -> Result<()> {
         if self.role == Role::Follower {
             return Err(IndexError::ReadOnly);
         } else if !updates.is_empty() {
-            let mut journal = locked(&self.journal);
-            journal.append(&updates)?;
+            noted(&self.failing[1], self.restore(journal).and_then(|()| journal.append(&updates)))?;
             let mut ledger = locked(&self.ledger);
             // An owner that is being replaced may have written just before. If that is unreadable, it is logged later.
             let _ = journal.read_new(&mut |update| ledger.insert(update));
             updates.into_iter().for_each(|update| ledger.insert(update));
         }
         Ok(())
+    }
+
+    /// Writes the journal again from memory, if it has been deleted or an older copy has taken its place.
+    fn restore(&self, journal: &mut dyn Journal) -> Result<()> {
+        let _ = journal.read_new(&mut |update| locked(&self.ledger).insert(update));
+        if !journal.may_lack_updates() {
+            return Ok(());
+        }
+        let lock = self.directory.root().join(JOURNAL_LOCK);
+        if !lock.exists() {
+            *locked(&self.ownership) = try_lock(&lock)?;
+        }
+        tracing::warn!("the journal is not as this server left it, so it is written again with every update");
+        let updates: Vec<Update> = locked(&self.ledger).updates().collect();
+        journal.rewrite(&updates)
+    }
+
+    /// Once a feed has a product that stood alone, a later feed may remove it. If this fails, the next feed tries again.
+    fn hand_over(&self) {
+        let (mut journal, snapshot) = (locked(&self.journal), self.snapshot());
+        let updates = locked(&self.ledger).handed_over(|id| snapshot.locate_in_feed(&id.0).is_some());
+        let _ = self.write(&mut **journal, updates);
     }
 
     /// Shows acknowledged updates, and sales that have started or ended.
@@ -174,7 +297,7 @@ impl LiveIndex {
         if changed.is_empty() && snapshot.due_for_repricing(Timestamp::now()).next().is_none() {
             return followed;
         }
-        match self.revise(&snapshot, &changed) {
+        match noted(&self.failing[0], self.revise(&snapshot, &changed)) {
             Ok(next) => self.current.store(Arc::new(next)),
             Err(error) => {
                 locked(&self.ledger).unshown.extend(changed);
@@ -187,8 +310,8 @@ impl LiveIndex {
     }
 
     fn revise(&self, snapshot: &Snapshot, changed: &HashSet<GiftId>) -> Result<Snapshot> {
-        let as_of = snapshot.manifest().recipe.as_of;
-        snapshot.revised(changed, |id, of_feed| locked(&self.ledger).replay(id, of_feed, as_of), Timestamp::now())
+        let recipe = &snapshot.manifest().recipe;
+        snapshot.revised(changed, |id, of_feed| locked(&self.ledger).replay(id, of_feed, recipe), Timestamp::now())
     }
 
     /// Follows the pointer to another generation, folds the overlay, and compacts the journal, each if it is due.
@@ -198,20 +321,30 @@ impl LiveIndex {
         followed.and(self.replace_slowly(Snapshot::folded)).and(self.compact_journal())
     }
 
-    fn follow_pointer(&self, refused: &mut Option<(u64, Instant)>) -> Result<()> {
-        let Some(number) = self.directory.current()?.filter(|number| *number != self.snapshot().generation()) else {
-            return Ok(());
+    fn follow_pointer(&self, refused: &mut Option<Refusal>) -> Result<()> {
+        let served = self.snapshot().generation.clone();
+        let Some(number) = self.directory.pointer()?.filter(|number| *number != served.number || served.is_replaced())
+        else {
+            return noted(&self.failing[2], Ok(()));
         };
-        if refused.is_some_and(|(refused, when)| refused == number && when.elapsed() < RETRY_AFTER) {
+        let look = generation::look(&self.directory.generation_folder(number));
+        let is_same =
+            |(refused, looked, when): &Refusal| (*refused, *looked) == (number, look) && when.elapsed() < RETRY_AFTER;
+        // While its own files are being copied over, what it serves may be unreadable, so it tries again at once.
+        if refused.as_ref().is_some_and(is_same) && !served.is_replaced() {
             return Ok(());
         }
+        drop(served);
         let opened = self.replace_slowly(|_| {
             let fresh = Snapshot::new(Generation::open(&self.directory, number, Care::Strict)?);
             let changed = locked(&self.ledger).changed_after(fresh.manifest().recipe.as_of);
             self.revise(&fresh, &changed).map(Some)
         });
-        *refused = opened.is_err().then(|| (number, Instant::now()));
-        opened.inspect(|()| tracing::info!(generation = number, "serving another generation"))
+        *refused = opened.is_err().then(|| (number, look, Instant::now()));
+        noted(&self.failing[2], opened)?;
+        tracing::info!(generation = number, "serving another generation");
+        self.hand_over();
+        Ok(())
     }
 
     fn replace_slowly(&self, work: impl FnOnce(&Snapshot) -> Result<Option<Snapshot>>) -> Result<()> {
@@ -231,12 +364,14 @@ impl LiveIndex {
 
     fn compact_journal(&self) -> Result<()> {
         let mut journal = locked(&self.journal);
-        if self.role == Role::Follower || !journal.is_overgrown() {
+        if self.role == Role::Follower {
             return Ok(());
+        } else if !journal.is_overgrown() {
+            // Nothing is written into a folder that is being deleted or restored.
+            return if self.directory.pointer()?.is_some() { self.restore(&mut **journal) } else { Ok(()) };
         }
-        let kept = self.directory.generations()?.into_iter().filter_map(|number| self.directory.manifest(number).ok());
         let served = self.snapshot().manifest().recipe.as_of;
-        let oldest = kept.map(|manifest| manifest.recipe.as_of).fold(served, Timestamp::min);
+        let oldest = self.directory.manifests().map(|manifest| manifest.recipe.as_of).fold(served, Timestamp::min);
         let updates: Vec<Update> = {
             let mut ledger = locked(&self.ledger);
             ledger.forget_until(oldest.min(Timestamp::now() - KEPT_FOR));

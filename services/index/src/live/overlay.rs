@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use giftgenius_catalog::{Gift, GiftId};
-use giftgenius_taxonomy::{Tagged, Tagger};
+use giftgenius_taxonomy::{Opinions, Tagged, Tagger};
 use jiff::Timestamp;
 use tantivy::directory::OwnedBytes;
 use tempfile::SpooledTempFile;
@@ -16,7 +16,7 @@ use crate::segment::{Batch, IndexSegment, Prepared, Records, Store, stored_line}
 use crate::snapshot::Layer;
 use crate::{IndexError, ProductRef, Snapshot};
 
-/// Larger records go to a temporary file.
+/// Larger records go to a temporary file, unless that has failed.
 const IN_MEMORY_BYTES: usize = 2 << 20;
 /// A layer is folded together with the newer ones once they hold this share of its products.
 const FOLD_SHARE: usize = 3;
@@ -30,8 +30,8 @@ struct Addition<'a> {
 }
 
 impl<'a> Addition<'a> {
-    fn new(snapshot: &'a Snapshot, priced_at: Timestamp) -> Self {
-        let spool = || BufWriter::new(SpooledTempFile::new(IN_MEMORY_BYTES));
+    fn new(snapshot: &'a Snapshot, priced_at: Timestamp, in_memory_bytes: usize) -> Self {
+        let spool = || BufWriter::new(SpooledTempFile::new(in_memory_bytes));
         Self { snapshot, priced_at, gifts: spool(), batch: Batch::new(spool(), spool()) }
     }
 
@@ -66,6 +66,14 @@ impl<'a> Addition<'a> {
     }
 }
 
+/// A full temporary folder must not keep acknowledged updates from being shown.
+fn spilling_if_possible(work: impl Fn(usize) -> Result<Snapshot>) -> Result<Snapshot> {
+    match work(IN_MEMORY_BYTES) {
+        Err(IndexError::Io { path, .. }) if path == std::env::temp_dir() => work(usize::MAX),
+        outcome => outcome,
+    }
+}
+
 /// Tags come from all but a gift's prices and stock.
 fn reads_the_same(one: &Gift, other: &Gift) -> bool {
     let without_variants = |gift: &Gift| Gift { variants: Vec::new(), ..gift.clone() };
@@ -74,9 +82,11 @@ fn reads_the_same(one: &Gift, other: &Gift) -> bool {
 }
 
 impl Snapshot {
-    fn tag(&self, tagger: &mut Tagger, gift: &Gift) -> Tagged {
-        let Some(reader) = &self.generation.reader else { return tagger.tag(gift) };
-        reader.tag(tagger, gift, reader.text_of(gift).map(|text| reader.embed(&text)).unwrap_or_default())
+    fn tag(&self, tagger: &mut Tagger, gift: &Gift) -> Result<Tagged> {
+        let embedded = self.generation.reader.as_ref().and_then(|reader| Some(reader.embed(&reader.text_of(gift)?)));
+        let (vector, reading) = (embedded.unwrap_or_default(), self.reading(gift)?);
+        let tagged = tagger.tag_with(gift, Opinions { leanings: &self.leanings(&vector), reading: reading.as_ref() });
+        Ok(Tagged { vector, ..tagged })
     }
 
     /// The products whose sale has started or ended since they were priced.
@@ -94,10 +104,20 @@ impl Snapshot {
         become_live: impl Fn(&GiftId, Option<Gift>) -> Option<Gift>,
         now: Timestamp,
     ) -> Result<Self> {
+        spilling_if_possible(|in_memory_bytes| self.revised_within(changed, &become_live, now, in_memory_bytes))
+    }
+
+    fn revised_within(
+        &self,
+        changed: &HashSet<GiftId>,
+        become_live: impl Fn(&GiftId, Option<Gift>) -> Option<Gift>,
+        now: Timestamp,
+        in_memory_bytes: usize,
+    ) -> Result<Self> {
         let now = now.max(self.priced_at);
         let mut next = Self { priced_at: now, ..self.clone() };
-        let mut addition = Addition::new(self, now);
-        let mut tagger = Tagger::new(self.taxonomy().clone());
+        let mut addition = Addition::new(self, now, in_memory_bytes);
+        let mut tagger = self.tagger();
         for id in changed {
             let (shown_at, feed_at) = (self.locate_as(&id.0, false), self.locate_in_feed(&id.0));
             let of_feed = feed_at.map(|at| self.gift(at)).transpose()?;
@@ -110,7 +130,7 @@ impl Snapshot {
             shown_at.inspect(|at| next.layers[at.layer as usize].hide(at.product));
             let Some(live) = live else { continue };
             let same_text = shown_at.filter(|_| shown.is_some_and(|shown| reads_the_same(&shown, &live)));
-            addition.add(&live, &same_text.map_or_else(|| Ok(self.tag(&mut tagger, &live)), |at| self.tagged(at))?)?;
+            addition.add(&live, &same_text.map_or_else(|| self.tag(&mut tagger, &live), |at| self.tagged(at))?)?;
         }
         for at in self.due_for_repricing(now) {
             let layer = &mut next.layers[at.layer as usize];
@@ -141,7 +161,11 @@ impl Snapshot {
             newer += products;
         }
         let Some(first) = first else { return Ok(None) };
-        let mut addition = Addition::new(self, self.priced_at);
+        spilling_if_possible(|in_memory_bytes| self.folded_from(first, in_memory_bytes)).map(Some)
+    }
+
+    fn folded_from(&self, first: usize, in_memory_bytes: usize) -> Result<Self> {
+        let mut addition = Addition::new(self, self.priced_at, in_memory_bytes);
         for (number, layer) in (0..).zip(&self.layers).skip(first) {
             for product in (0..layer.index_segment.columns.slots.len() as u32).filter(|product| layer.holds(*product)) {
                 let at = ProductRef { layer: number, product };
@@ -149,6 +173,6 @@ impl Snapshot {
             }
         }
         let layers = self.layers[..first].iter().cloned().chain(addition.finish()?).collect();
-        Ok(Some(Self { layers, ..self.clone() }))
+        Ok(Self { layers, ..self.clone() })
     }
 }

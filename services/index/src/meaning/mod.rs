@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use giftgenius_catalog::{Gift, Language};
 use giftgenius_embeddings::Model;
-use giftgenius_taxonomy::{Tagged, Tagger, Taxonomy, is_written_in, text_for_model};
+use giftgenius_taxonomy::{Taxonomy, is_written_in, text_for_model};
 
 pub(crate) use self::cache::{VectorCache, map_file};
 use self::vector::cosine;
@@ -69,12 +69,6 @@ impl Reader {
             },
         );
         leanings
-    }
-
-    /// `vector` is empty for a gift that the model cannot read.
-    pub(crate) fn tag(&self, tagger: &mut Tagger, gift: &Gift, vector: Vec<i8>) -> Tagged {
-        let tagged = tagger.tag_leaning(gift, &self.leanings(&vector));
-        Tagged { vector, ..tagged }
     }
 
     /// Empty if the model fails, since a server goes on without it.

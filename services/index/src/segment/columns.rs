@@ -1,42 +1,17 @@
 //! The arrays beside an index segment's postings. A document is one price of one product, in order of price.
 
 use std::fs;
-use std::io;
-use std::ops::Deref;
+use std::io::{self, Read};
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
-use tantivy::Directory;
-use tantivy::directory::{MmapDirectory, OwnedBytes};
 
 use super::row::Row;
-use crate::error::invalid;
 
-pub(crate) enum Column<T> {
-    Mapped(OwnedBytes),
-    Owned(Vec<T>),
-}
-
-impl<T: Pod> Deref for Column<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        match self {
-            Self::Mapped(bytes) => bytemuck::cast_slice(bytes.as_slice()),
-            Self::Owned(values) => values,
-        }
-    }
-}
-
-impl<T: Pod> Column<T> {
-    fn open(directory: &MmapDirectory, name: &str) -> io::Result<Self> {
-        let bytes = directory.open_read(Path::new(name)).map_err(invalid)?.read_bytes()?;
-        if bytes.is_empty() {
-            return Ok(Self::Owned(Vec::new()));
-        }
-        bytemuck::try_cast_slice::<u8, T>(bytes.as_slice()).map_err(invalid)?;
-        Ok(Self::Mapped(bytes))
-    }
+fn read<T: Pod>(path: &Path) -> io::Result<Vec<T>> {
+    let mut file = fs::File::open(path)?;
+    let mut values = vec![T::zeroed(); file.metadata()?.len() as usize / size_of::<T>()];
+    file.read_exact(bytemuck::cast_slice_mut(&mut values)).map(|()| values)
 }
 
 /// Where a lane is.
@@ -100,7 +75,7 @@ pub(crate) struct PriceChange {
 macro_rules! columns {
     ($($(#[$doc:meta])* $name:ident: $value:ty,)*) => {
         pub(crate) struct Columns {
-            $($(#[$doc])* pub(crate) $name: Column<$value>,)*
+            $($(#[$doc])* pub(crate) $name: Vec<$value>,)*
         }
 
         impl Columns {
@@ -109,8 +84,8 @@ macro_rules! columns {
                 Ok(())
             }
 
-            pub(crate) fn open(directory: &MmapDirectory) -> io::Result<Self> {
-                Ok(Self { $($name: Column::open(directory, stringify!($name))?,)* })
+            pub(crate) fn open(folder: &Path) -> io::Result<Self> {
+                Ok(Self { $($name: read(&folder.join(stringify!($name)))?,)* })
             }
         }
     };

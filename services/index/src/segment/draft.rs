@@ -8,9 +8,9 @@ use giftgenius_taxonomy::Tagged;
 use jiff::Timestamp;
 
 use super::columns::{Slot, Supply};
-use super::id_hash;
 use super::records::{Dictionary, Facts};
 use super::row::Row;
+use super::{id_hash, sku_hash};
 use crate::IndexError;
 use crate::error::{Result, invalid};
 use crate::meaning::vector::record;
@@ -60,8 +60,8 @@ fn candidates(gift: &Gift, rates: &Rates, now: Timestamp) -> Result<Box<[Candida
             id: gift.id.0.clone(),
             cause: format!("there is no rate from {} to {}", price.currency, rates.catalog()),
         })?;
-        let lead_days = if gift.fulfilment.ships() { variant.lead_days.into() } else { 0 };
-        let supply = Supply { stock: variant.stock.unwrap_or(u32::MAX), lead_days };
+        let lead_days = if gift.fulfilment.ships() { variant.days_to_dispatch(now).into() } else { 0 };
+        let supply = Supply { stock: variant.supply().unwrap_or(u32::MAX), lead_days };
         all.push(Candidate { price: key.0, variant: place, supply });
     }
     all.sort_by_key(|candidate| candidate.price);
@@ -92,6 +92,7 @@ impl Prepared {
         let tags_end = tag_bytes.len();
         let tag_bytes = postcard::to_extend(&tagged.words, tag_bytes).expect(encodes);
         let own_ids = gift.variants.iter().map(|variant| &variant.id.0).filter(|id| **id != gift.id.0);
+        let skus = gift.variants.iter().filter_map(|variant| variant.sku.as_deref()).map(sku_hash);
         let draft = Draft {
             slot: Slot {
                 gift_bytes: line_bytes as u32,
@@ -100,9 +101,9 @@ impl Prepared {
                 ..bytemuck::Zeroable::zeroed()
             },
             id_hash: id_hash(&gift.id.0),
-            variant_hashes: own_ids.map(|id| id_hash(id)).collect(),
+            variant_hashes: own_ids.map(|id| id_hash(id)).chain(skus).collect(),
             candidates: candidates(gift, rates, now)?,
-            next_price_change: gift.next_price_change(now).map(Timestamp::as_microsecond),
+            next_price_change: gift.next_change(now).map(Timestamp::as_microsecond),
             prior: tagged.tags.giftability * gift.boost.unwrap_or(1.0),
             facts: 0,
             category: u32::MAX,

@@ -9,12 +9,12 @@ mod terms;
 mod write;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use tantivy::Index;
-use tantivy::directory::MmapDirectory;
+use tantivy::directory::RamDirectory;
+use tantivy::{Directory, Index};
 
 pub(crate) use self::columns::{Columns, Slot};
 pub(crate) use self::draft::{Batch, Prepared};
@@ -35,10 +35,22 @@ pub(crate) fn id_hash(id: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(id.as_bytes())
 }
 
+/// It stands among the variants' ids, and matches none of them.
+pub(crate) fn sku_hash(sku: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(sku.as_bytes(), 1)
+}
+
 impl IndexSegment {
+    /// Its files are read and not mapped, since a mapped file that is overwritten kills the process.
     pub(crate) fn open(folder: &Path, records: Arc<Records>) -> io::Result<Self> {
-        let directory = MmapDirectory::open(folder).map_err(invalid)?;
-        let columns = Columns::open(&directory)?;
+        let (columns, directory) = (Columns::open(folder)?, RamDirectory::create());
+        for entry in std::fs::read_dir(folder)? {
+            let name = PathBuf::from(entry?.file_name());
+            // tantivy's files have extensions, and the columns have none.
+            if name.extension().is_some() {
+                directory.atomic_write(&name, &std::fs::read(folder.join(&name))?)?;
+            }
+        }
         Ok(Self { columns, postings: Postings::open(&Index::open(directory).map_err(invalid)?)?, records })
     }
 

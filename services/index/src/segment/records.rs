@@ -53,7 +53,7 @@ impl Store {
         }
     }
 
-    fn read(&self, start: u64, bytes: u32) -> io::Result<Vec<u8>> {
+    pub(crate) fn read(&self, start: u64, bytes: u32) -> io::Result<Vec<u8>> {
         let mut buffer = vec![0; bytes as usize];
         match self {
             Self::Memory(memory) => memory.read_exact_at(start, &mut buffer)?,

@@ -9,7 +9,7 @@ use giftgenius_taxonomy::Taxonomy;
 use tantivy::Directory;
 use tantivy::directory::{MmapDirectory, RamDirectory};
 
-use super::columns::{Column, Columns, Detail, IdEntry, PriceChange, Slot};
+use super::columns::{Columns, Detail, IdEntry, PriceChange, Slot};
 use super::draft::Draft;
 use super::lanes::Lanes;
 use super::row::{Row, WINDOW};
@@ -95,19 +95,19 @@ fn build(
     let signs_of =
         |number: &u32| signs(vectors.get(*number)).chain(std::iter::repeat(0)).take(vectors.dimensions.div_ceil(64));
     let columns = Columns {
-        signs: Column::Owned(document_vectors.iter().flat_map(signs_of).collect()),
-        document_vectors: Column::Owned(document_vectors),
-        product_vectors: Column::Owned(embedded.iter().map(|draft| draft.vector).collect()),
-        rows: Column::Owned(rows),
-        prices: Column::Owned(order.iter().map(|(price, ..)| *price).collect()),
-        after_cheaper: Column::Owned(after_cheaper),
-        lanes: Column::Owned(lanes.entries),
-        lane_rows: Column::Owned(lanes.rows),
-        lane_windows: Column::Owned(lanes.windows),
-        details: Column::Owned(details),
-        supplies: Column::Owned(supplies),
-        occasions: Column::Owned(occasions),
-        slots: Column::Owned(slots),
+        signs: document_vectors.iter().flat_map(signs_of).collect(),
+        document_vectors,
+        product_vectors: embedded.iter().map(|draft| draft.vector).collect(),
+        rows,
+        prices: order.iter().map(|(price, ..)| *price).collect(),
+        after_cheaper,
+        lanes: lanes.entries,
+        lane_rows: lanes.rows,
+        lane_windows: lanes.windows,
+        details,
+        supplies,
+        occasions,
+        slots,
         ids: sorted((0..).zip(drafts).flat_map(|(product, draft)| {
             let variants = draft.variant_hashes.iter().map(move |hash| IdEntry { hash: *hash, is_variant: 1, product });
             variants.chain([IdEntry { hash: draft.id_hash, is_variant: 0, product }])
@@ -119,8 +119,8 @@ fn build(
     Ok((columns, postings))
 }
 
-fn sorted<T: Ord>(values: impl Iterator<Item = T>) -> Column<T> {
+fn sorted<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
     let mut values: Vec<T> = values.collect();
     values.sort_unstable();
-    Column::Owned(values)
+    values
 }

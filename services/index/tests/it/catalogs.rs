@@ -153,7 +153,12 @@ fn build(products: usize, updates_a_round: usize) -> Catalogs {
             // Half fall on the same few products, which masks products of the overlay too. Some are new.
             let reach = if random.random_bool(0.5) { updates_a_round } else { products + products / 10 };
             let id = format!("p{}", random.random_range(0..reach));
-            Update { time: hour(round), change: change(random, &mut gifts, &id), gift_id: GiftId(id) }
+            Update {
+                time: hour(round),
+                change: change(random, &mut gifts, &id),
+                gift_id: GiftId(id),
+                stands_alone: false,
+            }
         });
         apply(&index, updates.collect());
         if round == 3 {

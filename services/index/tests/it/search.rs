@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use giftgenius_catalog::PriceKey;
 use giftgenius_index::{Facts, Matcher, ProductRef, Query};
-use giftgenius_taxonomy::{OccasionId, Tagger, Tags, Taxonomy, Trait};
+use giftgenius_taxonomy::{OccasionId, Tags, Taxonomy, Trait};
 use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;
@@ -203,8 +203,8 @@ fn a_budget_of_one_price_includes_it() {
 
 #[test]
 fn stored_products_and_tags_are_those_of_the_latest_text() {
-    let mut tagger = Tagger::new(Taxonomy::built_in());
     for catalog in [&SMALL.fed, &SMALL.updated] {
+        let mut tagger = SMALL.fed.snapshot.tagger();
         let listed: HashSet<ProductRef> = catalog.snapshot.products().collect();
         assert_eq!(listed, catalog.products.iter().map(|product| product.at).collect::<HashSet<_>>());
         for product in &catalog.products {

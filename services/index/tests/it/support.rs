@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use giftgenius_catalog::{Currency, Gift, GiftId, Money, RateSources, Rates, Silent, Text, Variant, VariantId};
+use giftgenius_catalog::{Currency, Gift, GiftId, Money, Rates, Silent, Text, Variant, VariantId};
 use giftgenius_index::{Change, IndexDirectory, IndexError, LiveIndex, Query, Recipe, Role, Snapshot, Update};
 use jiff::{SignedDuration, Timestamp};
 use rust_decimal::Decimal;
@@ -16,7 +16,7 @@ pub(crate) fn dollars(amount: i64) -> Money {
 /// For a catalog in dollars, one of which buys this many euro cents.
 pub(crate) fn rates(euro_cents: i64) -> Rates {
     let per_unit = [(Currency::EUR, Decimal::new(euro_cents, 2))].into();
-    Rates::load(Currency::USD, &RateSources { per_unit, ..RateSources::default() }).unwrap()
+    Rates::fixed(Currency::USD, &per_unit, false).unwrap()
 }
 
 /// A moment of one day in the past.
@@ -42,11 +42,16 @@ pub(crate) fn three_gifts() -> Vec<Gift> {
 pub(crate) const THREE_OFFERS: [&str; 3] = ["ball 20", "chess 30", "mug 10"];
 
 fn update(at_hour: i64, id: &str, change: Change) -> Update {
-    Update { time: hour(at_hour), gift_id: GiftId(id.into()), change }
+    Update { time: hour(at_hour), gift_id: GiftId(id.into()), change, stands_alone: false }
 }
 
 pub(crate) fn upsert(at_hour: i64, gift: Gift) -> Update {
-    Update { time: hour(at_hour), gift_id: gift.id.clone(), change: Change::Upsert(Box::new(gift)) }
+    Update {
+        time: hour(at_hour),
+        gift_id: gift.id.clone(),
+        change: Change::Upsert(Box::new(gift)),
+        stands_alone: false,
+    }
 }
 
 pub(crate) fn delete(at_hour: i64, id: &str) -> Update {

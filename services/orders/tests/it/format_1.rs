@@ -43,7 +43,7 @@ async fn every_field_of_its_orders_is_read() {
 async fn its_keys_still_mean_their_orders_and_it_takes_changes() {
     let database = restored(DUMP).await;
     let book = database.open().await;
-    let retry = Attempt::new("/", Some("first"), r#"[[["mug","102",2]],null,null]"#);
+    let retry = Attempt::new(Default::default(), Some("first"), r#"[[["mug","102",2]],null,null]"#);
     let id = place(&book, &retry).await.id;
     assert_eq!(id, "ord_b6d18b2d2c53a6fbd71a3292");
     assert_eq!(book.set_status(&id, Status::Paid).await.unwrap().status, Status::Paid);

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use giftgenius_catalog::{Currency, GiftId, Money, VariantId};
-use giftgenius_orders::{Attempt, Checkout, Line, NewOrder, Order, OrderBook, OrderSettings};
+use giftgenius_catalog::{Currency, GiftId, IdOwner, Money, VariantId};
+use giftgenius_orders::{Attempt, Checkout, Line, NewOrder, Order, OrderBook, OrderSettings, Requester};
 use jiff::SignedDuration;
 use tempfile::TempDir;
 
@@ -29,8 +29,11 @@ impl Database {
     pub(crate) fn settings(&self) -> OrderSettings {
         OrderSettings {
             database: self.path().display().to_string(),
+            owner: Default::default(),
+            keep_unpaid_for: None,
             checkout: Checkout::ProductPage,
             shop_url: None,
+            link_params: Vec::new(),
             webhook: None,
             expire_after: EXPIRE_AFTER,
             keep_email_for: KEEP_EMAIL_FOR,
@@ -53,7 +56,7 @@ pub(crate) fn line(id: &str, cart_number: Option<u64>, quantity: u32) -> Line {
         title: "Enamel mug".into(),
         quantity,
         unit_price: dollars("12.10"),
-        cart_number,
+        cart_number: cart_number.map(|number| (IdOwner::Shop, number)),
         page: Some(format!("https://shop.example.com/p/{id}")),
     }
 }
@@ -63,8 +66,12 @@ pub(crate) fn two_mugs() -> NewOrder {
     NewOrder { lines: vec![line("mug", None, 2)], total: dollars("24.20"), delivery_email, message }
 }
 
+pub(crate) fn named(shopper: &str) -> Requester<'_> {
+    Requester { shopper, ..Requester::default() }
+}
+
 pub(crate) fn keyed(key: &str) -> Attempt {
-    Attempt::new("shopper", Some(key), "two mugs")
+    Attempt::new(named("shopper"), Some(key), "two mugs")
 }
 
 pub(crate) async fn place(book: &OrderBook, attempt: &Attempt) -> Order {

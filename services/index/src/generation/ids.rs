@@ -1,0 +1,46 @@
+//! The ids of a generation's products, as hashes, by which the next one tells what it added and removed.
+
+use std::path::Path;
+
+use giftgenius_catalog::GiftId;
+
+use super::read_stored;
+use crate::error::{At, Result};
+use crate::segment::id_hash;
+
+/// Eight bytes a product. It only serves a report, so it has no checksum.
+pub(crate) const IDS: &str = "ids";
+
+#[derive(Default)]
+pub struct Ids(Vec<u64>);
+
+impl Ids {
+    pub fn add(&mut self, id: &GiftId) {
+        self.0.push(id_hash(&id.0));
+    }
+
+    /// How many of them are new, and how many of the earlier ones are gone.
+    pub fn changes_from(&self, mut earlier: Self) -> (usize, usize) {
+        earlier.0.sort_unstable();
+        let kept = self.0.iter().filter(|id| earlier.0.binary_search(id).is_ok()).count();
+        (self.0.len() - kept, earlier.0.len().saturating_sub(kept))
+    }
+
+    /// From their own file, or else from the stored catalog.
+    pub(crate) fn read(generation: &Path) -> Option<Self> {
+        if let Ok(bytes) = std::fs::read(generation.join(IDS)) {
+            return Some(Self(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()));
+        }
+        let mut ids = Self::default();
+        let read = read_stored(generation, 1, |gifts| {
+            gifts.iter().for_each(|(gift, _)| ids.add(&gift.id));
+            Ok(())
+        });
+        read.ok().map(|()| ids)
+    }
+
+    pub(super) fn write(&self, generation: &Path) -> Result<()> {
+        std::fs::write(generation.join(IDS), self.0.iter().flat_map(|id| id.to_le_bytes()).collect::<Vec<_>>())
+            .at(generation)
+    }
+}
