@@ -12,12 +12,11 @@ lead-for = { $turn ->
     [1] { $purpose } hədiyyə ideyası
    *[other] { $purpose } uyğun seçim
 }
-lead-related = tam olaraq { $asked } deyil, amma yaxın variantdır: { $lead }
 lead-words = { $words } sorğusuna uyğundur
 lead-meaning = mənaca { $words } sorğusuna yaxındır
 lead-kind-words = { $words } sorğusuna uyğun { $kind }
 lead-kind = yaxşı hədiyyə ideyası: { $kind }
-lead-plain = şərtlərinizə uyğundur
+lead-plain = ümumi hədiyyə ideyası
 lead-same-kind = oxşar seçim: { $kind }
 lead-like = təsvirinə görə seçdiyiniz hədiyyəyə bənzəyir
 
@@ -56,6 +55,7 @@ advice-interests = Daha dəqiq təkliflər üçün onun bir-iki hobbisini yazın
 advice-all = Uyğun gələnlərin hamısı bunlardır. Daha çox variant üçün büdcəni genişləndirin və ya başqa maraq sahəsi yazın.
 advice-raise-budget = Hələlik heç nə uyğun gəlmir. Büdcəni { $amount } məbləğinə qaldırsanız, variant tapılacaq.
 advice-lower-budget = Hələlik heç nə uyğun gəlmir. Qiyməti { $amount } və daha yuxarı olan hədiyyələr var.
+advice-related = Mağazada yaxın mövzuda hədiyyələr var: { $interests }.
 advice-other-interest = Başqa maraq sahəsi yazın və ya bu insan üçün ümumi təkliflər istəyin.
 advice-fewer-conditions = Bütün şərtlərə uyğun heç nə yoxdur. Birini çıxarsanız, nəsə tapılacaq.
 advice-nothing = Mağazada belə sorğuya uyğun heç nə yoxdur. Büdcəni dəyişin və şərtləri azaldın.

@@ -16,12 +16,11 @@ lead-for = { $turn ->
     [1] an idea { $purpose }
    *[other] something { $purpose }
 }
-lead-related = not quite { $asked }, but close: { $lead }
 lead-words = matches { $words }
 lead-meaning = close in meaning to { $words }
 lead-kind-words = { $kind } matching { $words }
 lead-kind = { $kind }, an easy gift to give
-lead-plain = fits what you asked for
+lead-plain = a general gift idea
 lead-same-kind = also { $kind }
 lead-like = much like the gift you picked, going by its description
 
@@ -66,6 +65,7 @@ advice-interests = Name a hobby or two for more personal ideas.
 advice-all = That is everything that fits. A wider budget or another interest may find more.
 advice-raise-budget = Nothing fits yet. Raising the budget to { $amount } would find something.
 advice-lower-budget = Nothing fits yet. There are gifts from { $amount }.
+advice-related = This shop has gifts for { $interests }, which is close.
 advice-other-interest = Try another interest, or ask for general ideas for this person.
 advice-fewer-conditions = Nothing meets every condition. Dropping one would find something.
 advice-nothing = This shop has nothing for such a request. Try a different budget and fewer conditions.

@@ -48,6 +48,7 @@ error_codes! {
     GiftNotFound = "GIFT_NOT_FOUND" as NotFound,
     OrderNotFound = "ORDER_NOT_FOUND" as NotFound,
     OutOfStock = "OUT_OF_STOCK" as FailedPrecondition,
+    PriceChanged = "PRICE_CHANGED" as FailedPrecondition,
     RegionUnavailable = "REGION_UNAVAILABLE" as FailedPrecondition,
     OrderClosed = "ORDER_CLOSED" as FailedPrecondition,
     NotConfigured = "NOT_CONFIGURED" as FailedPrecondition,

@@ -2,7 +2,7 @@
 
 use giftgenius_catalog::{Fulfilment, GiftId, Language, Money, VariantId};
 use giftgenius_index::Entry;
-use giftgenius_taxonomy::{InterestId, Tagged};
+use giftgenius_taxonomy::{InterestId, Purpose, Tagged};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::ranking::{Ask, Pick, Plan, Ranking, shown_score};
@@ -40,6 +40,8 @@ pub struct Relaxation {
     pub field: &'static str,
     /// `None` means that the field should be left out.
     pub value: Option<Decimal>,
+    /// For `related`: the id and the name of an interest to seek instead.
+    pub segment: Option<(String, String)>,
     pub candidates: u64,
 }
 
@@ -59,7 +61,7 @@ pub struct Answer {
     pub relaxations: Vec<Relaxation>,
     pub language: Language,
     /// The interests that were asked for and have no gift of their own here.
-    pub(crate) unmet: Vec<InterestId>,
+    pub unmet: Vec<InterestId>,
 }
 
 impl Recommender<'_> {
@@ -73,24 +75,24 @@ impl Recommender<'_> {
 }
 
 fn answer(plan: Plan) -> Result<Answer> {
-    let ranking = plan.rank()?;
+    let (ranking, offered) = plan.rank_in_size()?;
     let speaker = Speaker::new(plan.language, plan.locale);
     let mut reasons = Reasons::new(&plan, &speaker);
-    let items =
-        ranking.picks.iter().map(|pick| item(&plan, &ranking, pick, &mut reasons)).collect::<Result<Vec<_>>>()?;
-    let unmet = plan.wishes.asks.iter().zip(&ranking.lists).filter_map(|((ask, _), hits)| match ask {
+    let items = offered.into_iter().map(|(pick, entry)| item(&plan, &pick, entry, &mut reasons));
+    let items = items.collect::<Result<Vec<_>>>()?;
+    let unmet = plan.wishes.asks().zip(&ranking.lists).filter_map(|((ask, _), hits)| match ask {
         Ask::Interest(id) if hits.is_empty() => Some(*id),
         _ => None,
     });
     let mut answer = Answer {
         relaxations: if items.is_empty() { plan.relaxations()? } else { Vec::new() },
+        total_candidates: if items.is_empty() { 0 } else { ranking.total },
         items,
-        total_candidates: ranking.total,
         categories: categories(&plan, &ranking),
         unmet: unmet.collect(),
-        segments_used: plan.wishes.used.clone(),
-        segments_ignored: plan.wishes.ignored.clone(),
-        life_stages: plan.wishes.life_stages.clone(),
+        segments_used: if plan.source.is_some() { Vec::new() } else { plan.wishes.used(Purpose::Seek) },
+        segments_ignored: plan.wishes.ignored(),
+        life_stages: plan.wishes.life_stages(),
         occasion: plan.occasion.map(|id| plan.shop.snapshot.taxonomy().occasion(id).id.clone()),
         filters: plan.filters.clone(),
         advice: String::new(),
@@ -107,17 +109,16 @@ fn in_budget_currency(plan: &Plan, price: Money, budget: Budget) -> Option<Money
     Some(Money::new(amount, budget.currency))
 }
 
-fn item(plan: &Plan, ranking: &Ranking, pick: &Pick, reasons: &mut Reasons) -> Result<Item> {
+fn item(plan: &Plan, pick: &Pick, Entry { gift, tags }: Entry, reasons: &mut Reasons) -> Result<Item> {
     let Recommender { snapshot, settings } = plan.shop;
-    let needs_words = plan.wishes.asks.iter().any(|(ask, _)| matches!(ask, Ask::Words(_) | Ask::Meaning(_)))
-        && plan.wishes.asks.len() > 1;
-    let Entry { gift, tags } = snapshot.entry(pick.hit.product).map_err(unreadable)?;
+    let needs_words = plan.wishes.asks().any(|(ask, _)| matches!(ask, Ask::Words(_) | Ask::Meaning(_)))
+        && plan.wishes.asks().count() > 1;
     let tagged = if needs_words {
         snapshot.tagged(pick.hit.product).map_err(unreadable)?
     } else {
         Tagged { tags, words: Vec::new(), vector: Vec::new() }
     };
-    let asks = plan.wishes.asks.iter().enumerate();
+    let asks = plan.wishes.asks().enumerate();
     let matched = asks.filter(|(place, (_, matcher))| *place == pick.ask || matcher.strength(&tagged) > 0);
     let matched: Vec<&Ask> = matched.map(|(_, (ask, _))| ask).collect();
     let variant = gift.variants.get(pick.hit.variant).ok_or_else(|| crate::gift_not_found(&gift.id.0))?;
@@ -126,7 +127,7 @@ fn item(plan: &Plan, ranking: &Ranking, pick: &Pick, reasons: &mut Reasons) -> R
     let names = matched.iter().filter_map(|ask| match ask {
         Ask::Interest(id) => Some(snapshot.taxonomy().interest(*id).id.clone()),
         Ask::Words(words) | Ask::Meaning(words) => Some(words.clone()),
-        Ask::Related(..) | Ask::LikeSource => None,
+        Ask::LikeSource => None,
     });
     let mut matched_segments: Vec<String> = names.collect();
     matched_segments.dedup();
@@ -135,7 +136,7 @@ fn item(plan: &Plan, ranking: &Ranking, pick: &Pick, reasons: &mut Reasons) -> R
         reason: reasons.write(
             &gift,
             &tagged.tags,
-            ranking.asks.get(pick.ask),
+            plan.wishes.asks().nth(pick.ask).map(|(ask, _)| ask),
             &matched,
             budget_price.unwrap_or(offer.price),
         ),

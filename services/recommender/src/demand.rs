@@ -59,7 +59,7 @@ impl Demand {
         self.counts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn record(&self, segment: &str, budget: Option<rust_decimal::Decimal>) {
+    pub fn record(&self, segment: &str, budget: Option<rust_decimal::Decimal>) {
         let up_to = budget.and_then(|budget| round_numbers().find(|round| budget <= (*round).into()));
         let mut counts = self.counts();
         *counts.requests.entry((segment.to_owned(), up_to)).or_default() += 1;

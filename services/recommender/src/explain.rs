@@ -2,7 +2,7 @@
 
 use giftgenius_catalog::Gift;
 use giftgenius_index::{Facts, Matcher, ProductRef};
-use giftgenius_taxonomy::{AgeSource, Clue, Interest, InterestId, Tagged, Tagger, Tags};
+use giftgenius_taxonomy::{AgeSource, Interest, InterestId, Opinions, Purpose, Reading, Tagged, Tags, Workings};
 use serde::Serialize;
 
 use crate::ranking::{FAINT, Plan, shown_score};
@@ -23,7 +23,10 @@ pub struct Explanation {
     pub traits: Vec<&'static str>,
     pub ages: String,
     pub giftability: f64,
-    pub clues: Vec<Clue>,
+    #[serde(flatten)]
+    pub workings: Workings,
+    /// What a language model made of it.
+    pub reading: Option<Reading>,
     /// Where a sentence model has read the product: the segments that it favours or changed.
     pub model: Vec<Opinion>,
     pub request: Option<Appearance>,
@@ -61,7 +64,7 @@ fn rounded(share: f32) -> f64 {
 impl Recommender<'_> {
     fn opinions(&self, gift: &Gift, tagged: &Tagged) -> Vec<Opinion> {
         let taxonomy = self.snapshot.taxonomy();
-        let by_words = Tagger::new(taxonomy.clone()).tag(gift).tags;
+        let by_words = self.snapshot.tagger().tag(gift).tags;
         let opinion = |((id, interest), cosine): ((InterestId, &Interest), f32)| {
             let share =
                 |tags: &Tags| tags.affinity(id).map_or(0.0, |one| f32::from(one.strength) / f32::from(Tags::FULL));
@@ -84,6 +87,8 @@ impl Recommender<'_> {
         let (tags, share) = (&tagged.tags, |strength: u8| rounded(f32::from(strength) / f32::from(Tags::FULL)));
         let mut occasions = tags.occasions.clone();
         occasions.sort_by_key(|(_, fit)| std::cmp::Reverse(*fit));
+        let (leanings, reading) =
+            (self.snapshot.leanings(&tagged.vector), self.snapshot.reading(&gift).map_err(unreadable)?);
         Ok(Explanation {
             id: gift.id.0.clone(),
             title: gift.title(self.settings.language).to_owned(),
@@ -98,10 +103,15 @@ impl Recommender<'_> {
             ages: match tags.audience.age_source {
                 AgeSource::Feed => format!("{}, as the shop states", tags.audience.ages),
                 AgeSource::Text => format!("{}, from its text", tags.audience.ages),
+                AgeSource::Reading => format!("usually {}, from a language model's reading", tags.audience.usual_ages),
                 AgeSource::Kind => format!("usually {}, from what it is", tags.audience.usual_ages),
             },
             giftability: rounded(tags.giftability),
-            clues: Tagger::new(taxonomy.clone()).clues(&gift),
+            workings: self
+                .snapshot
+                .tagger()
+                .workings(&gift, Opinions { leanings: &leanings, reading: reading.as_ref() }),
+            reading,
             model: self.opinions(&gift, &tagged),
             request: request.transpose()?,
         })
@@ -124,15 +134,19 @@ fn obstacles(plan: &Plan, at: ProductRef, gift: &Gift, tagged: &Tagged) -> Resul
         "no variant in stock is within the budget",
     );
     let longest_lead = plan.lead_days().unwrap_or_default().filter(|_| gift.fulfilment.ships());
-    narrow(&|variant| longest_lead.is_none_or(|days| variant.lead_days <= days), "it would be dispatched too late");
+    narrow(
+        &|variant| longest_lead.is_none_or(|days| variant.days_to_dispatch(jiff::Timestamp::now()) <= days),
+        "it would be dispatched too late",
+    );
     found.extend(plan.rules().check(&Facts::of(gift, &tagged.tags)).err().map(|exclusion| exclusion.describe()));
     let matches = |matcher: &Matcher| matcher.strength(tagged) > 0;
     let wanted = [
-        (plan.wishes.require.iter().all(matches), "it lacks something in require"),
-        (!plan.wishes.avoid.iter().any(matches), "it matches something in avoid"),
+        (plan.wishes.matchers(Purpose::Require).iter().all(matches), "it lacks something in require"),
+        (!plan.wishes.matchers(Purpose::Avoid).iter().any(matches), "it matches something in avoid"),
         (!plan.excluded.contains(&at), "its id is excluded"),
         (
-            !plan.is_unanswerable() && (plan.wishes.asks.is_empty() || plan.matchers().iter().any(matches)),
+            !plan.wishes.is_unanswerable()
+                && (!plan.wishes.has(Purpose::Seek) || plan.wishes.asks().any(|(_, matcher)| matches(matcher))),
             "it matches none of the segments",
         ),
     ];
@@ -151,14 +165,12 @@ fn appearance(plan: &Plan, at: ProductRef, gift: &Gift, tagged: &Tagged) -> Resu
         plan.shop.snapshot.gift(rival.hit.product).ok().map(|gift| gift.id)
     };
     let verdict = if let Some(place) = place {
-        let pick = &ranking.picks[place];
-        let how = if pick.ask >= plan.wishes.asks.len().max(1) { ", through a related segment" } else { "" };
-        format!("it is number {} with a score of {}{how}", place + 1, shown_score(pick.score))
+        format!("it is number {} with a score of {}", place + 1, shown_score(ranking.picks[place].score))
     } else if !obstacles.is_empty() {
         "it is left out".to_owned()
-    } else if tagged.tags.is_no_gift() {
+    } else if tagged.tags.is_no_gift() && !plan.wishes.has(Purpose::Seek) {
         "it passes the rules, but is a spare part or the like, which gives way to any gift".to_owned()
-    } else if score < f64::from(FAINT) && ranking.picks.len() < plan.limit {
+    } else if score < f64::from(FAINT * tagged.tags.giftability) && ranking.picks.len() < plan.limit {
         format!("it passes the rules, but a score of {score} is too faint to offer beside better gifts")
     } else if let Some(id) = rival(&|hit| hit.copy_key == tagged.tags.copy_key) {
         format!("it passes the rules with a score of {score}, but gives way to its near copy {id}")

@@ -1,13 +1,13 @@
-//! Ranking, reasons and the gRPC services.
-//!
-//! A [`Recommender`] answers from one snapshot of the index, with domain types. [`grpc`] is a shell around it.
+//! Rules, ranking and reasons. A [`Recommender`] answers from one snapshot of the index.
 
 mod answer;
+mod choices;
 mod coverage;
 mod delivery;
 mod demand;
+mod error;
 mod explain;
-pub mod grpc;
+pub mod limits;
 mod ordering;
 mod profile;
 mod ranking;
@@ -16,18 +16,21 @@ mod settings;
 mod suggestions;
 mod wording;
 
-use giftgenius_index::{Entry, IndexError, ProductRef, Snapshot};
-use giftgenius_proto::{ErrorCode, Failure};
+use giftgenius_index::{Entry, ProductRef, Snapshot};
 
 pub use crate::answer::{Answer, Item, Relaxation};
+pub use crate::choices::{Choice, Choices};
 pub use crate::coverage::{Coverage, CoverageRow, Unclaimed};
+pub use crate::delivery::Estimate;
 pub use crate::demand::{Demand, Miss};
+use crate::error::gift_not_found;
+pub use crate::error::{RecommendError, Result, unreadable};
 pub use crate::explain::{Appearance, Explanation, Opinion};
+pub use crate::ordering::{WantedLine, check_email};
+pub use crate::profile::Profile;
 pub use crate::request::{Budget, Delivery, Filters, Recipient, RecommendRequest, SimilarRequest};
 pub use crate::settings::Settings;
 pub use crate::suggestions::Suggestion;
-
-type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// One shop's settings and one state of its catalog.
 #[derive(Clone, Copy)]
@@ -36,23 +39,12 @@ pub struct Recommender<'a> {
     pub settings: &'a Settings,
 }
 
-/// The cause goes to the log, since a caller's message holds no internals.
-fn unreadable(error: IndexError) -> Failure {
-    tracing::error!(%error, "cannot read the index");
-    Failure::new(ErrorCode::ServiceUnavailable, "the catalog cannot be read just now; try again shortly")
-}
-
-fn gift_not_found(id: &str) -> Failure {
-    let message = format!("no gift has the id {}; use an id from an earlier answer", request::quoted(id));
-    Failure::new(ErrorCode::GiftNotFound, message)
-}
-
 impl Recommender<'_> {
     /// A gift that shoppers may see, by its own or a variant's id.
-    fn find(&self, id: &str) -> Result<(ProductRef, Entry)> {
-        request::check_id("gift_id", id)?;
+    pub fn find(&self, id: &str) -> Result<(ProductRef, Entry)> {
+        limits::check_id("gift_id", id)?;
         let Some(at) = self.snapshot.locate(id) else {
-            request::check_length("gift_id", id, request::MAX_VALUE_CHARS)?;
+            limits::check_length("gift_id", id, limits::MAX_VALUE_CHARS)?;
             return Err(gift_not_found(id));
         };
         let entry = self.snapshot.entry(at).map_err(unreadable)?;

@@ -3,30 +3,30 @@
 use giftgenius_catalog::{Gift, Money, Variant, clip};
 use giftgenius_index::LiveIndex;
 use giftgenius_orders::{Line, NewOrder};
-use giftgenius_proto::{ErrorCode, Failure};
 use rust_decimal::Decimal;
 
-use crate::request::{check_length, quoted, refuse};
-use crate::{Recommender, Result, gift_not_found, unreadable};
+use crate::limits::{check_length, quoted, refuse};
+use crate::{RecommendError, Recommender, Result, gift_not_found, unreadable};
 
 const LISTED_VARIANTS: usize = 30;
 
-pub(crate) struct WantedLine {
-    pub(crate) gift_id: String,
-    pub(crate) variant_id: Option<String>,
-    pub(crate) quantity: u32,
+pub struct WantedLine {
+    pub gift_id: String,
+    pub variant_id: Option<String>,
+    pub quantity: u32,
+    pub expected_price: Option<Decimal>,
 }
 
-pub(crate) fn out_of_stock(id: &str, quantity: u32, left: Option<u32>) -> Failure {
+pub(crate) fn out_of_stock(id: &str, quantity: u32, left: Option<u32>) -> RecommendError {
     let message = match left.unwrap_or(0) {
         0 => format!("{} is sold out; choose another, or ask for similar gifts", quoted(id)),
-        left => format!("quantity is {quantity}, but {} has only {left} left; ask for fewer", quoted(id)),
+        left => format!("quantity is {quantity}, but {} has only {left} left for one order; ask for fewer", quoted(id)),
     };
-    Failure::new(ErrorCode::OutOfStock, message)
+    RecommendError::OutOfStock(message)
 }
 
 /// An address that is safe to put in a header, by HTML's rule for e-mail fields, with letters of any script.
-pub(crate) fn check_email(address: &str) -> Result<()> {
+pub fn check_email(address: &str) -> Result<()> {
     check_length("delivery_email", address, 254)?;
     let is_local = |part: &str| {
         !part.is_empty() && part.chars().all(|sign| sign.is_alphanumeric() || ".!#$%&'*+/=?^_`{|}~-".contains(sign))
@@ -59,7 +59,8 @@ fn choose_variant<'g>(gift: &'g Gift, wanted: &WantedLine) -> Result<&'g Variant
                 format!("is {}, which this gift does not have; choose from {}", quoted(id), choices()),
             )
         }),
-        (None, 1) => in_stock().next().ok_or_else(|| gift_not_found(&wanted.gift_id)),
+        // The one that is left may not be the one that the shopper saw.
+        (None, _) if gift.variants.len() == 1 => Ok(&gift.variants[0]),
         (None, _) => {
             Err(refuse("lines.variant_id", format!("is needed; ask the shopper to choose from {}", choices())))
         }
@@ -67,7 +68,7 @@ fn choose_variant<'g>(gift: &'g Gift, wanted: &WantedLine) -> Result<&'g Variant
 }
 
 impl Recommender<'_> {
-    pub(crate) fn price_order(
+    pub fn price_order(
         &self,
         index: &LiveIndex,
         wanted: &[WantedLine],
@@ -82,12 +83,19 @@ impl Recommender<'_> {
             let same = lines.iter().filter(|earlier| earlier.gift_id == gift.id && earlier.variant_id == variant.id);
             let quantity = line.quantity + same.map(|earlier| earlier.quantity).sum::<u32>();
             if !variant.has_stock(quantity) {
-                return Err(out_of_stock(&variant.id.0, quantity, variant.stock));
+                return Err(out_of_stock(&variant.id.0, quantity, variant.supply()));
             } else if !gift.fulfilment.ships() && delivery_email.is_none() {
                 return Err(refuse(
                     "delivery_email",
                     "is needed, because this gift is sent by e-mail; ask the shopper for it",
                 ));
+            }
+            let price = variant.offer(now).price;
+            if let Some(expected) = line.expected_price.filter(|expected| *expected != price.amount) {
+                let id = quoted(&variant.id.0);
+                let message =
+                    format!("{id} now costs {price}, not {expected}; tell the shopper, and order only if they agree");
+                return Err(RecommendError::PriceChanged(message));
             }
             let (title, options) = (gift.title(self.settings.language), variant.option_values());
             lines.push(Line {
@@ -95,7 +103,7 @@ impl Recommender<'_> {
                 variant_id: variant.id.clone(),
                 title: if options.is_empty() { title.to_owned() } else { format!("{title} ({options})") },
                 quantity: line.quantity,
-                unit_price: variant.offer(now).price,
+                unit_price: price,
                 cart_number: variant.cart_number(),
                 page: variant.url.as_ref().or(gift.url.as_ref()).map(|url| self.settings.link(url)),
             });

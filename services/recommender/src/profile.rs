@@ -1,22 +1,28 @@
 //! Turns what a shopper says about a person into values for a request.
 
-use giftgenius_catalog::clip;
-use giftgenius_taxonomy::{Purpose, Wish};
+use giftgenius_catalog::{Currency, Language, clip};
+use giftgenius_taxonomy::{Purpose, StatedBudget, Wish};
 
+use crate::limits::{MAX_DAYS, MAX_VALUE_CHARS, MAX_VALUES};
 use crate::ranking::interest_meant;
-use crate::request::{MAX_VALUE_CHARS, MAX_VALUES};
 use crate::wording::Speaker;
-use crate::{Recipient, Recommender};
+use crate::{Budget, Recipient, Recommender};
 
 /// Each costs a run of the sentence model.
 const MAX_REMARKS: usize = 4;
 
-pub(crate) struct Reading {
-    pub(crate) segments: Vec<String>,
-    pub(crate) avoid: Vec<String>,
-    pub(crate) recipient: Recipient,
-    pub(crate) occasion: Option<String>,
-    pub(crate) question: Option<String>,
+#[non_exhaustive]
+pub struct Profile {
+    pub segments: Vec<String>,
+    pub avoid: Vec<String>,
+    pub recipient: Recipient,
+    pub occasion: Option<String>,
+    /// Its currency may be one for which the shop has no rate.
+    pub budget: Option<Budget>,
+    pub arrive_within_days: Option<u16>,
+    pub question: Option<String>,
+    /// The locale's, or else the description's own.
+    pub language: Language,
 }
 
 fn passable(values: Vec<String>, most: usize) -> Vec<String> {
@@ -31,14 +37,10 @@ fn passable(values: Vec<String>, most: usize) -> Vec<String> {
 
 impl Recommender<'_> {
     /// What is `known` overrules the description.
-    pub(crate) fn read_profile(
-        &self,
-        description: &str,
-        interests: &[String],
-        known: Recipient,
-        locale: &str,
-    ) -> Reading {
-        let (taxonomy, language) = (self.snapshot.taxonomy(), self.settings.language_for(locale));
+    pub fn read_profile(&self, description: &str, interests: &[String], known: Recipient, locale: &str) -> Profile {
+        let taxonomy = self.snapshot.taxonomy();
+        let own = locale.trim().is_empty().then(|| taxonomy.language_of(description)).flatten();
+        let language = own.unwrap_or(self.settings.language_for(locale));
         let mut profile = taxonomy.profile(description, language);
         let mut likes = Vec::new();
         let ids = |ids: Vec<_>| ids.into_iter().map(|id| taxonomy.interest(id).id.clone());
@@ -77,7 +79,11 @@ impl Recommender<'_> {
         };
         let stage = recipient.age.map_or(profile.stage, |years| taxonomy.stage_at(years).map(|stage| stage.id.clone()));
         let question = if recipient.age.is_some() || stage.is_some() { "question-interests" } else { "question" };
-        Reading {
+        let days = profile.deadline.and_then(|deadline| deadline.days_from(self.settings.today()));
+        Profile {
+            budget: profile.budget.and_then(|stated| self.budget(stated)),
+            arrive_within_days: days.filter(|days| *days <= MAX_DAYS),
+            language,
             question: likes.is_empty().then(|| Speaker::new(language, locale).say(question, [])),
             segments: passable(likes, MAX_VALUES - 1).into_iter().chain(stage).collect(),
             avoid: passable(profile.avoid, MAX_VALUES),
@@ -86,7 +92,13 @@ impl Recommender<'_> {
         }
     }
 
+    /// A sign such as `$` means the shop's own dollar, if it has one.
+    fn budget(&self, StatedBudget { min, max, currencies }: StatedBudget) -> Option<Budget> {
+        let own: Currency = self.snapshot.rates().catalog();
+        Budget::new(min, max, currencies.first().copied().filter(|_| !currencies.contains(&own)).unwrap_or(own)).ok()
+    }
+
     fn has_words(&self, words: &giftgenius_taxonomy::Words) -> bool {
-        self.snapshot.knows(&crate::ranking::text_matcher(words, 0)).unwrap_or(true)
+        self.snapshot.knows(&crate::ranking::text_matcher(words)).unwrap_or(true)
     }
 }

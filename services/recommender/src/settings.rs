@@ -39,16 +39,21 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) fn withholds(&self, facts: &Facts) -> bool {
-        const FORBIDDEN: Traits = Traits::RESTRICTED.with(Trait::Credit);
+        const FORBIDDEN: Traits = Traits::RESTRICTED.with(Trait::Credit).with(Trait::Counterfeit);
         self.review_safe && (!facts.ships || !facts.audience.traits.among(FORBIDDEN).is_empty())
     }
 
-    pub(crate) fn language_for(&self, locale: &str) -> Language {
+    /// The date at the shop.
+    pub fn today(&self) -> jiff::civil::Date {
+        self.curation.timezone.to_datetime(jiff::Timestamp::now()).date()
+    }
+
+    pub fn language_for(&self, locale: &str) -> Language {
         Language::of_locale(locale).filter(|language| Language::SPOKEN.contains(language)).unwrap_or(self.language)
     }
 
     /// A product link with the shop's parameters, except those that it already has.
-    pub(crate) fn link(&self, link: &str) -> String {
+    pub fn link(&self, link: &str) -> String {
         let Some(mut url) = (!self.link_params.is_empty()).then(|| url::Url::parse(link).ok()).flatten() else {
             return link.to_owned();
         };

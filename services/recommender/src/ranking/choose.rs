@@ -1,6 +1,7 @@
 //! Picks a list from the hits: it covers each ask, and prefers a new idea to a repeated one.
 
 use giftgenius_index::Hit;
+use giftgenius_taxonomy::Tags;
 
 /// What is left of a score when a gift of the same kind is already in the list, and for each further one.
 const REPEATED_IDEA: f32 = 0.6;
@@ -8,12 +9,11 @@ const EACH_FURTHER: f32 = 0.9;
 const NEAR_COPY: f32 = 0.15;
 /// What an ask's next gift counts for each that the ask already has, so that the asks share the list.
 const SHARED_LIST: f32 = 0.7;
-/// Below this prior a product is a spare part or the like.
-const NO_GIFT: f32 = 0.2;
-/// Below this score a match is filler: a word in passing, or a thing for somebody else.
+/// Below this share of its giftability, a score shows a thing for somebody else.
 pub(crate) const FAINT: f32 = 0.15;
-/// What a related interest's gift must score for that interest, since it is already one step away.
-const RELATED_FROM: f32 = 0.35;
+/// Once a child has this many gifts to choose from, only sure ones are added.
+const A_CHOICE: i32 = 3;
+const SURE_GIFT: f32 = 0.65;
 
 /// Which of a list's hits are worth a place.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,10 +22,10 @@ pub(crate) enum Standard {
     Named,
     /// Any gift, and a spare part only if there is nothing else at all.
     Gift,
-    /// As for a gift, but a faint one only as the list's first.
+    /// All, since each has passed the floor, but a faint one only as the list's first.
     Fitting,
-    /// Only what still scores well beside the gifts already chosen.
-    Related,
+    /// Never a spare part, and few that may not suit the age: a short list is a better answer.
+    ForAChild,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +44,8 @@ pub(crate) struct Chooser<'a> {
     pub(crate) limit: usize,
     /// The part of a hit's score that is for its language. Standards leave it out, to be the same for every shopper.
     pub(crate) legibility: &'a dyn Fn(&Hit) -> f32,
+    /// Whether the recipient's age is at the edge of a hit's.
+    pub(crate) is_borderline: &'a dyn Fn(&Hit) -> bool,
 }
 
 impl Chooser<'_> {
@@ -54,21 +56,27 @@ impl Chooser<'_> {
         idea * if copied.into_iter().any(|key| key == hit.copy_key) { NEAR_COPY } else { 1.0 }
     }
 
-    fn reaches(&self, hit: &Hit, score: f32, least: f32) -> bool {
-        score >= least || score >= least * (self.legibility)(hit)
+    fn reaches(&self, hit: &Hit, least: f32) -> bool {
+        // The floor has judged already whether it is a gift.
+        let least = least * hit.prior.min(1.0);
+        hit.score >= least || hit.score >= least * (self.legibility)(hit)
     }
 
-    /// Adds from lists that are numbered from `first_ask`, each held to its standard.
-    pub(crate) fn fill(&mut self, lists: &[Vec<Hit>], first_ask: usize, standard: impl Fn(usize) -> Standard) {
-        let has_gifts = !self.picks.is_empty() || lists.iter().flatten().any(|hit| hit.prior >= NO_GIFT);
+    /// Picks from the lists, each held to its standard.
+    pub(crate) fn choose(mut self, lists: &[Vec<Hit>], standard: impl Fn(usize) -> Standard) -> Vec<Pick> {
+        let has_gifts = lists.iter().flatten().any(|hit| hit.prior >= Tags::NO_GIFT);
         let mut taken = vec![0; lists.len()];
         while self.picks.len() < self.limit {
-            let bests = lists.iter().enumerate().filter_map(|(list, hits)| {
-                let (ask, mut best) = (first_ask + list, None::<Pick>);
-                let standard = standard(ask);
-                let least = if standard == Standard::Fitting && taken[list] > 0 { FAINT } else { 0.0 };
-                let is_gift = |hit: &&Hit| hit.prior >= NO_GIFT || !has_gifts || standard == Standard::Named;
-                for hit in hits.iter().filter(is_gift).filter(|hit| self.reaches(hit, hit.score, least)) {
+            let bests = lists.iter().enumerate().filter_map(|(ask, hits)| {
+                let (standard, mut best) = (standard(ask), None::<Pick>);
+                let least = if standard == Standard::Fitting && taken[ask] > 0 { FAINT } else { 0.0 };
+                let is_gift = |hit: &&Hit| match standard {
+                    Standard::Named | Standard::Fitting => true,
+                    Standard::Gift => hit.prior >= Tags::NO_GIFT || !has_gifts,
+                    Standard::ForAChild if taken[ask] < A_CHOICE => hit.prior >= Tags::NO_GIFT,
+                    Standard::ForAChild => hit.prior >= SURE_GIFT && !(self.is_borderline)(hit),
+                };
+                for hit in hits.iter().filter(is_gift).filter(|hit| self.reaches(hit, least)) {
                     if best.is_some_and(|best| best.score >= hit.score) {
                         break;
                     } else if self.picks.iter().all(|pick| pick.hit.product != hit.product) {
@@ -76,16 +84,15 @@ impl Chooser<'_> {
                         best = best.filter(|best| best.score >= score).or(Some(Pick { hit: *hit, ask, score }));
                     }
                 }
-                let best = best
-                    .filter(|pick| standard != Standard::Related || self.reaches(&pick.hit, pick.score, RELATED_FROM));
-                best.map(|pick| (taken[list] == 0, pick.score * SHARED_LIST.powi(taken[list]), pick))
+                best.map(|pick| (taken[ask] == 0, pick.score * SHARED_LIST.powi(taken[ask]), pick))
             });
             let better = |one: (bool, f32, Pick), other: (bool, f32, Pick)| {
                 if (other.0, other.1) > (one.0, one.1) { other } else { one }
             };
-            let Some((_, _, pick)) = bests.reduce(better) else { return };
-            taken[pick.ask - first_ask] += 1;
+            let Some((_, _, pick)) = bests.reduce(better) else { break };
+            taken[pick.ask] += 1;
             self.picks.push(pick);
         }
+        self.picks
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use giftgenius_catalog::PriceKey;
 use giftgenius_index::{Matcher, Near};
-use giftgenius_taxonomy::{Affinity, AgeSource, InterestId, Tagged, Tags, Taxonomy, Trait};
+use giftgenius_taxonomy::{Affinity, InterestId, Tagged, Tags, Taxonomy, Trait};
 
 use super::rules::Age;
 
@@ -56,7 +56,7 @@ fn by_tags(source: &Tagged, weighted: &[(InterestId, f32)], taxonomy: &Taxonomy)
 /// The ages that alternatives must suit when no recipient is named.
 pub(crate) fn age(source: &Tags) -> Age {
     let audience = &source.audience;
-    let is_telling = audience.traits.has(Trait::Children) || audience.age_source != AgeSource::Kind;
+    let is_telling = audience.traits.has(Trait::Children) || audience.age_source.is_stated();
     if is_telling { Age::OfSource(audience.usual_ages) } else { Age::Unknown }
 }
 

@@ -1,4 +1,4 @@
-//! From a plan to a ranked list: retrieve, choose, and let related interests fill what is left.
+//! From a plan to a ranked list: retrieve, then choose.
 
 mod choose;
 mod likeness;
@@ -6,12 +6,14 @@ mod meaning;
 mod plan;
 mod relax;
 mod rules;
+mod sizes;
 mod tact;
+mod wish_reader;
 mod wishes;
 
 use giftgenius_catalog::Gift;
 use giftgenius_index::{Facts, Found, Hit, Matcher, Query};
-use giftgenius_taxonomy::{OccasionId, Tagged, Tags};
+use giftgenius_taxonomy::{OccasionId, Purpose, Tagged, Tags};
 
 use self::choose::{Chooser, Standard};
 pub(crate) use self::choose::{FAINT, Pick};
@@ -19,7 +21,8 @@ pub(crate) use self::meaning::interest_meant;
 pub(crate) use self::plan::Plan;
 use self::rules::Rules;
 use self::tact::Tact;
-pub(crate) use self::wishes::{Ask, text_matcher};
+pub(crate) use self::wish_reader::text_matcher;
+pub(crate) use self::wishes::Ask;
 use crate::{Result, unreadable};
 
 /// The factor for a product with no fit to the occasion, where interests lead and where the occasion alone does.
@@ -27,16 +30,13 @@ const OCCASION_BESIDE_ASKS: f32 = 0.88;
 const OCCASION_ALONE: f32 = 0.55;
 /// Hits kept beyond the limit, since several asks may find the same ones.
 const SPARE_HITS: usize = 2;
-/// What a related interest's gift counts.
-const RELATED_SHARE: f32 = 0.45;
 /// Scores above this approach 1 and never reach it, since boosts and further asks can lift a product past 1.
 const SCORE_KNEE: f32 = 0.85;
 
 pub(crate) struct Ranking {
     /// The best first.
     pub(crate) picks: Vec<Pick>,
-    /// What each list was for: the plan's asks, then related interests.
-    pub(crate) asks: Vec<Ask>,
+    /// One for each ask, or one in all where there is none.
     pub(crate) lists: Vec<Vec<Hit>>,
     pub(crate) total: u64,
 }
@@ -49,7 +49,7 @@ pub(crate) fn shown_score(score: f32) -> f64 {
 
 impl Plan<'_> {
     fn tact<'a>(&'a self, rules: &'a Rules) -> Tact<'a> {
-        let has_asks = !self.wishes.asks.is_empty();
+        let has_asks = self.wishes.has(Purpose::Seek) || self.wishes.has(Purpose::Require);
         Tact {
             taxonomy: self.shop.snapshot.taxonomy(),
             rules,
@@ -60,13 +60,13 @@ impl Plan<'_> {
     }
 
     fn occasion_factor(&self) -> Option<(OccasionId, f32)> {
-        self.occasion.map(|id| (id, if self.wishes.asks.is_empty() { OCCASION_ALONE } else { OCCASION_BESIDE_ASKS }))
+        self.occasion.map(|id| (id, if self.wishes.has(Purpose::Seek) { OCCASION_BESIDE_ASKS } else { OCCASION_ALONE }))
     }
 
     /// The parts whose product is the score that a search gives one gift.
     pub(crate) fn factors(&self, gift: &Gift, tagged: &Tagged) -> Result<Vec<(&'static str, f32)>> {
         let (snapshot, prices, tags) = (self.shop.snapshot, self.prices()?, &tagged.tags);
-        let strengths: Vec<u8> = self.matchers().iter().map(|matcher| matcher.strength(tagged)).collect();
+        let strengths: Vec<u8> = self.wishes.asks().map(|(_, matcher)| matcher.strength(tagged)).collect();
         let best = strengths.iter().copied().max().unwrap_or(Matcher::FULL);
         let others = strengths.iter().copied().map(u16::from).sum::<u16>().saturating_sub(best.into());
         let in_stock = gift.variants.iter().filter(|variant| variant.has_stock(self.filters.quantity.unwrap_or(1)));
@@ -89,7 +89,7 @@ impl Plan<'_> {
     /// Runs the plan's query, as `adjust` leaves it.
     pub(crate) fn search(&self, adjust: impl FnOnce(&mut Query)) -> Result<Found> {
         let (rules, prices) = (self.rules(), self.prices()?);
-        if self.is_unanswerable() {
+        if self.wishes.is_unanswerable() {
             return Ok(Found::default());
         }
         let tact = self.tact(&rules);
@@ -101,9 +101,9 @@ impl Plan<'_> {
             _ => 0.0,
         };
         let mut query = Query {
-            asks: self.matchers(),
-            require: self.wishes.require.clone(),
-            avoid: self.wishes.avoid.clone(),
+            asks: self.wishes.matchers(Purpose::Seek),
+            require: self.wishes.matchers(Purpose::Require),
+            avoid: self.wishes.matchers(Purpose::Avoid),
             exclude: self.excluded.iter().copied().chain(self.source.as_ref().map(|source| source.at)).collect(),
             bands: self.bands(&prices),
             prices,
@@ -118,51 +118,28 @@ impl Plan<'_> {
         self.shop.snapshot.search(&query).map_err(unreadable)
     }
 
-    fn related_asks(&self) -> Vec<(Ask, Matcher)> {
-        let taxonomy = self.shop.snapshot.taxonomy();
-        let mut related: Vec<(Ask, Matcher)> = Vec::new();
-        for (ask, _) in &self.wishes.asks {
-            let Ask::Interest(asked) = ask else { continue };
-            for other in &taxonomy.interest(*asked).related {
-                let matcher = Matcher::Interest(*other);
-                if related.iter().chain(&self.wishes.asks).all(|(_, held)| *held != matcher) {
-                    related.push((Ask::Related(*asked, *other), matcher));
-                }
-            }
-        }
-        related
-    }
-
     pub(crate) fn rank(&self) -> Result<Ranking> {
-        let Found { mut lists, mut total, .. } = self.search(|_| {})?;
-        let mut asks: Vec<Ask> = self.wishes.asks.iter().map(|(ask, _)| ask.clone()).collect();
+        let Found { lists, total, .. } = self.search(|_| {})?;
         let source_copy_key = self.source.as_ref().map(|source| source.entry.tags.copy_key);
         let legibility = &|hit: &Hit| tact::legibility(&self.shop.snapshot.facts(hit).audience, self.language);
-        let mut chooser =
-            Chooser { picks: Vec::with_capacity(self.limit), source_copy_key, limit: self.limit, legibility };
-        let by_score = |one: &Pick, other: &Pick| other.score.total_cmp(&one.score).then(one.hit.rank(&other.hit));
-        chooser.fill(&lists, 0, |ask| match asks.get(ask) {
-            Some(Ask::Words(_)) => Standard::Named,
-            Some(Ask::Interest(_) | Ask::Meaning(_)) => Standard::Fitting,
+        let age = self.rules().age;
+        let is_borderline = &|hit: &Hit| {
+            age.range().is_some_and(|age| tact::is_borderline(age, &self.shop.snapshot.facts(hit).audience))
+        };
+        let chooser = Chooser {
+            picks: Vec::with_capacity(self.limit),
+            source_copy_key,
+            limit: self.limit,
+            legibility,
+            is_borderline,
+        };
+        let mut picks = chooser.choose(&lists, |list| match self.wishes.asks().nth(list) {
+            Some((Ask::Words(_), _)) => Standard::Named,
+            Some((Ask::Interest(_) | Ask::Meaning(_), _)) => Standard::Fitting,
+            None if age.is_minor() && !self.wishes.has(Purpose::Require) => Standard::ForAChild,
             _ => Standard::Gift,
         });
-        chooser.picks.sort_by(by_score);
-        let direct = chooser.picks.len();
-        let related = if direct < self.limit { self.related_asks() } else { Vec::new() };
-        if !related.is_empty() {
-            let (related, matchers): (Vec<Ask>, Vec<Matcher>) = related.into_iter().unzip();
-            let found = self.search(|query| {
-                let direct = std::mem::replace(&mut query.asks, matchers);
-                query.avoid.extend(direct);
-            })?;
-            chooser.fill(&found.lists, asks.len(), |_| Standard::Related);
-            let ceiling = chooser.picks[..direct].last().map_or(f32::MAX, |last| last.score);
-            chooser.picks[direct..].sort_by(by_score);
-            chooser.picks[direct..].iter_mut().for_each(|pick| pick.score = ceiling.min(pick.score * RELATED_SHARE));
-            total += (chooser.picks.len() - direct) as u64;
-            asks.extend(related);
-            lists.extend(found.lists);
-        }
-        Ok(Ranking { picks: chooser.picks, asks, lists, total })
+        picks.sort_by(|one, other| other.score.total_cmp(&one.score).then(one.hit.rank(&other.hit)));
+        Ok(Ranking { picks, lists, total })
     }
 }

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 
 use giftgenius_catalog::{Language, Money, PriceKey};
-use giftgenius_index::{Entry, Matcher, ProductRef};
-use giftgenius_taxonomy::{InterestId, OccasionId, Tags};
+use giftgenius_index::{Entry, ProductRef};
+use giftgenius_taxonomy::{InterestId, OccasionId, Purpose, Tags, Trait};
 
 use super::likeness;
-use super::rules::{Age, Rules};
-use super::wishes::{Ask, Wanted, WishReader, Wishes};
-use crate::request::refuse;
+use super::rules::{Age, Asked, Rules};
+use super::wish_reader::WishReader;
+use super::wishes::{Ask, Sense, Wishes};
+use crate::limits::refuse;
 use crate::{Budget, Filters, RecommendRequest, Recommender, Result, SimilarRequest, unreadable};
 
 /// The occasion and the interests for which things for a baby suit a grown-up.
@@ -69,21 +70,18 @@ impl<'a> Plan<'a> {
             return Err(refuse(field, "cannot be checked, because this shop has no shipping table; leave it out"));
         }
         let language = shop.settings.language_for(locale);
-        let mut reader =
-            WishReader { snapshot: shop.snapshot, language, wishes: Wishes::default(), wanted: Wanted::default() };
-        fn given(values: &[String]) -> impl Iterator<Item = &str> {
-            values.iter().map(|value| value.trim()).filter(|value| !value.is_empty())
+        let mut reader = WishReader { snapshot: shop.snapshot, language, wishes: Wishes::default() };
+        let fields =
+            [(Purpose::Seek, segments), (Purpose::Require, &filters.require), (Purpose::Avoid, &filters.avoid)];
+        for (purpose, values) in fields {
+            let mut given = values.iter().map(|value| value.trim()).filter(|value| !value.is_empty());
+            given.try_for_each(|value| reader.read(value, purpose))?;
         }
-        given(segments).try_for_each(|value| reader.seek(value))?;
-        reader.wishes.by_segments = std::mem::take(&mut reader.wanted);
-        given(&filters.require).try_for_each(|value| reader.require(value))?;
-        reader.wishes.by_require = std::mem::take(&mut reader.wanted);
-        given(&filters.avoid).try_for_each(|value| reader.avoid(value))?;
+        let (require, avoid) = (reader.wishes.used(Purpose::Require), reader.wishes.used(Purpose::Avoid));
         if let Some(ages) = reader.wishes.given_ages(filters.recipient) {
             reader.fit_to_age(ages)?;
         }
-        let mut wishes = reader.wishes;
-        let (require, avoid) = (std::mem::take(&mut wishes.required), std::mem::take(&mut wishes.avoided));
+        let wishes = reader.wishes;
         Ok(Self {
             shop,
             locale,
@@ -111,8 +109,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self::new(shop, &[], &request.filters, &request.locale)?;
         let interests = likeness::interests(&entry.tags, snapshot.taxonomy());
         let likeness = likeness::matcher(&snapshot.tagged(at).map_err(unreadable)?, &interests, snapshot.taxonomy());
-        plan.wishes.asks.push((Ask::LikeSource, likeness));
-        plan.wishes.by_segments.restricted.add_source(&entry.tags.audience);
+        plan.wishes.add(Purpose::Seek, "", Sense::Matches { ask: Ask::LikeSource, matcher: likeness, kind: None });
         let offers = entry.gift.variants.iter().map(|variant| {
             let price = variant.offer(snapshot.priced_at()).price;
             (!variant.has_stock(1), snapshot.rates().key(price).unwrap_or(PriceKey::MAX), price)
@@ -121,15 +118,6 @@ impl<'a> Plan<'a> {
         let source =
             lowest.map(|(_, lowest_key, lowest_price)| Source { at, entry, lowest_price, lowest_key, interests });
         Ok(Self { budget: request.budget, source, cheaper: request.cheaper, limit: request.limit.unwrap_or(5), ..plan })
-    }
-
-    /// Segments were given, and none of them means anything.
-    pub(crate) fn is_unanswerable(&self) -> bool {
-        self.wishes.asks.is_empty() && !self.wishes.ignored.is_empty()
-    }
-
-    pub(crate) fn matchers(&self) -> Vec<Matcher> {
-        self.wishes.asks.iter().map(|(_, matcher)| matcher.clone()).collect()
     }
 
     pub(crate) fn prices(&self) -> Result<RangeInclusive<PriceKey>> {
@@ -154,27 +142,52 @@ impl<'a> Plan<'a> {
         if country.is_none() && arrive_within_days.is_none() {
             return Ok(None);
         }
-        let zone = self.shop.settings.shipping.zone(country).ok_or(())?;
-        arrive_within_days.map(|days| days.checked_sub(zone.max_days).ok_or(())).transpose()
+        let today = self.shop.settings.today();
+        let zone = self.shop.settings.shipping.zone(country, today).ok_or(())?;
+        arrive_within_days.map(|days| zone.spare_days(today, days).ok_or(())).transpose()
+    }
+
+    /// Whether an occasion is one that memorials suit.
+    pub(crate) fn is_for_grief(&self, occasion: Option<OccasionId>) -> bool {
+        let mut traits = occasion.into_iter().flat_map(|id| &self.shop.snapshot.taxonomy().occasion(id).traits);
+        traits.any(|(one, level)| *one == Trait::Memorial && *level > 0)
     }
 
     pub(crate) fn rules(&self) -> Rules<'a> {
         let (taxonomy, recipient) = (self.shop.snapshot.taxonomy(), self.filters.recipient);
         let given = self.wishes.given_ages(recipient).map(Age::Given);
-        let is_new_parent = self
-            .wishes
-            .by_segments
-            .interests
-            .iter()
-            .chain(&self.wishes.by_require.interests)
-            .any(|id| NEW_PARENT_INTERESTS.contains(&taxonomy.interest(*id).id.as_str()));
+        let (mut asked, mut is_new_parent) = (Asked::default(), false);
+        for sense in self.wishes.wanted() {
+            let Sense::Matches { ask, kind, .. } = sense else { continue };
+            kind.iter().for_each(|kind| asked.add_kind(*kind, taxonomy));
+            match ask {
+                Ask::Interest(id) => {
+                    asked.add_interest(*id, taxonomy);
+                    is_new_parent |= NEW_PARENT_INTERESTS.contains(&taxonomy.interest(*id).id.as_str());
+                }
+                Ask::Words(words) if self.is_for_grief(taxonomy.read_occasion(words, self.language)) => {
+                    asked.add_grief()
+                }
+                _ => {}
+            }
+        }
+        self.source.iter().for_each(|source| asked.add_source(&source.entry.tags.audience));
+        // An adult who was offered a baby's thing is a new parent, though a request for similar gifts cannot say so.
+        let is_like_a_babys =
+            self.source.as_ref().is_some_and(|source| source.entry.tags.audience.traits.has(Trait::Baby));
+        is_new_parent |= is_like_a_babys && given.is_some_and(|age| !age.is_minor());
+        if self.is_for_grief(self.occasion) {
+            asked.add_grief();
+        }
         Rules {
             settings: self.shop.settings,
             age: given.or(self.source.as_ref().map(|source| likeness::age(&source.entry.tags))).unwrap_or(Age::Unknown),
             gender: recipient.gender,
             relationship: recipient.relationship,
             welcomes_baby: is_new_parent || self.occasion.is_some_and(|id| taxonomy.occasion(id).id == BABY_OCCASION),
-            asked: self.wishes.by_segments.restricted.union(&self.wishes.by_require.restricted),
+            is_new_parent,
+            asked,
+            like: self.source.as_ref().map(|source| source.entry.tags.audience),
             delivery: self.filters.delivery,
             can_ship: self.lead_days().is_ok(),
         }

@@ -1,11 +1,16 @@
 //! Finds the smallest changes that would give an empty answer something.
 
 use giftgenius_catalog::{Money, PriceKey};
+use giftgenius_taxonomy::{InterestId, Purpose};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::Plan;
-use crate::request::MAX_DAYS;
+use super::wish_reader::sense_of_interest;
+use super::wishes::{Ask, Sense};
+use crate::limits::MAX_DAYS;
 use crate::{Budget, Delivery, Filters, Relaxation, Result};
+
+const MAX_RELATED: usize = 3;
 
 type Removal = fn(&mut Plan);
 
@@ -15,8 +20,8 @@ impl Plan<'_> {
         let mut attempt = |field, value, change: &dyn Fn(&mut Self)| -> Result<()> {
             let mut relaxed = self.clone();
             change(&mut relaxed);
-            let candidates = relaxed.rank()?.total;
-            found.extend((candidates > 0).then_some(Relaxation { field, value, candidates }));
+            let candidates = relaxed.candidates()?;
+            found.extend((candidates > 0).then_some(Relaxation { field, value, segment: None, candidates }));
             Ok(())
         };
         if let Some(budget) = self.budget {
@@ -40,18 +45,53 @@ impl Plan<'_> {
                 attempt("quantity", Some(quantity.into()), &|plan| change(&mut plan.filters, quantity))?;
             }
         }
-        let has_segments = self.source.is_none() && !(self.wishes.asks.is_empty() && self.wishes.ignored.is_empty());
+        let has_segments = self.source.is_none() && (self.wishes.has(Purpose::Seek) || self.wishes.is_unanswerable());
         let removals: [(&'static str, bool, Removal); 7] = [
             ("cheaper", self.cheaper, |plan| plan.cheaper = false),
             ("exclude_ids", !self.excluded.is_empty(), |plan| plan.excluded.clear()),
-            ("require", !self.wishes.require.is_empty(), |plan| plan.wishes.drop_require()),
+            ("require", self.wishes.has(Purpose::Require), |plan| plan.wishes.drop(Purpose::Require)),
             ("delivery", self.filters.delivery != Delivery::Any, |plan| plan.filters.delivery = Delivery::Any),
-            ("avoid", !self.wishes.avoid.is_empty(), |plan| plan.wishes.avoid.clear()),
+            ("avoid", self.wishes.has(Purpose::Avoid), |plan| plan.wishes.drop(Purpose::Avoid)),
             ("country", self.filters.country.is_some(), |plan| plan.filters.country = None),
-            ("segments", has_segments, |plan| plan.wishes.drop_segments()),
+            ("segments", has_segments, |plan| plan.wishes.drop(Purpose::Seek)),
         ];
         for (field, _, change) in removals.into_iter().filter(|(_, is_given, _)| *is_given) {
             attempt(field, None, &change)?;
+        }
+        found.extend(self.related()?);
+        Ok(found)
+    }
+
+    /// How many products it finds, or 0 if none of them would be shown.
+    pub(crate) fn candidates(&self) -> Result<u64> {
+        self.rank_in_size().map(|(ranking, offered)| if offered.is_empty() { 0 } else { ranking.total })
+    }
+
+    /// The interests close to those sought that would find something in their place.
+    fn related(&self) -> Result<Vec<Relaxation>> {
+        let taxonomy = self.shop.snapshot.taxonomy();
+        let close =
+            self.wishes.0.iter().filter(|wish| wish.purpose == Purpose::Seek).flat_map(|wish| match &wish.sense {
+                Sense::Matches { ask: Ask::Interest(id), .. } => taxonomy.interest(*id).related.as_slice(),
+                Sense::Unknown { within } => within.as_slice(),
+                _ => &[],
+            });
+        let (mut tried, mut found): (Vec<InterestId>, _) = (Vec::new(), Vec::new());
+        for id in close {
+            if found.len() < MAX_RELATED && !tried.contains(id) {
+                tried.push(*id);
+                let (mut relaxed, interest) = (self.clone(), taxonomy.interest(*id));
+                relaxed.wishes.drop(Purpose::Seek);
+                relaxed.wishes.add(Purpose::Seek, &interest.id, sense_of_interest(*id, Purpose::Seek));
+                let segment = Some((interest.id.clone(), interest.name.get(self.language).to_owned()));
+                let candidates = relaxed.candidates()?;
+                found.extend((candidates > 0).then_some(Relaxation {
+                    field: "related",
+                    value: None,
+                    segment,
+                    candidates,
+                }));
+            }
         }
         Ok(found)
     }

@@ -18,6 +18,10 @@ pub(crate) enum Exclusion {
     UnderLegalAge,
     RestrictedAndUnasked,
     Intimate,
+    AdultsOnly,
+    Memorial,
+    Private,
+    OtherDepartment,
     Delivery,
     Withheld,
 }
@@ -27,10 +31,14 @@ impl Exclusion {
         match self {
             Self::Age => "the recipient's age is outside its range",
             Self::NotForUnderThrees => "the recipient is under three, and it is not made for children",
-            Self::Gender => "the feed marks it for the other gender",
+            Self::Gender => "it is made for the other gender",
             Self::UnderLegalAge => "it has a legal age, which the recipient is under",
             Self::RestrictedAndUnasked => "it has a legal age; no age was given, and nothing asked for its kind",
             Self::Intimate => "it is intimate, which is only for a partner or on request",
+            Self::AdultsOnly => "it is only for adults",
+            Self::Memorial => "it is for a death, and neither the occasion nor the wishes speak of one",
+            Self::Private => "it is too private for this relationship, and was not asked for",
+            Self::OtherDepartment => "it is for another gender or generation than the gift that it should be like",
             Self::Delivery => "it cannot be delivered in the way, to the country or in the time asked",
             Self::Withheld => "app.review_safe withholds it",
         }
@@ -45,11 +53,14 @@ pub(crate) struct Asked {
     some: Traits,
     /// Traits that are asked for as a whole.
     all: Traits,
+    /// Traits that only tact holds back.
+    delicate: Traits,
 }
 
 impl Asked {
     pub(crate) fn add_kind(&mut self, kind: KindId, taxonomy: &Taxonomy) {
         let restricted = taxonomy.kind(kind).traits.among(Traits::RESTRICTED);
+        self.delicate = self.delicate.union(taxonomy.kind(kind).traits);
         if !restricted.is_empty() {
             self.kinds.push(kind);
             self.some = self.some.union(restricted);
@@ -62,13 +73,13 @@ impl Asked {
     }
 
     pub(crate) fn add_source(&mut self, source: &Audience) {
+        self.delicate = self.delicate.union(source.traits);
         self.kinds.extend(source.restricted_kind);
         self.some = self.some.union(source.traits.among(Traits::RESTRICTED));
     }
 
-    pub(crate) fn union(&self, other: &Self) -> Self {
-        let kinds = [self.kinds.as_slice(), &other.kinds].concat();
-        Self { kinds, some: self.some.union(other.some), all: self.all.union(other.all) }
+    pub(crate) fn add_grief(&mut self) {
+        self.delicate = self.delicate.with(Trait::Memorial);
     }
 
     fn covers(&self, audience: &Audience, traits: Traits) -> bool {
@@ -92,6 +103,10 @@ impl Age {
         if let Self::Given(range) | Self::OfSource(range) = self { Some(range) } else { None }
     }
 
+    pub(crate) fn is_minor(self) -> bool {
+        self.is_under(ADULT_MONTHS)
+    }
+
     fn is_under(self, months: u16) -> bool {
         match self {
             Self::Unknown => false,
@@ -107,9 +122,12 @@ pub(crate) struct Rules<'a> {
     pub(crate) age: Age,
     pub(crate) gender: Option<Gender>,
     pub(crate) relationship: Option<Relationship>,
-    /// A baby shower or a new parent: things for a baby fit whatever the recipient's own age and gender.
+    /// A baby shower or a new parent: things for a baby fit whatever the recipient's own age.
     pub(crate) welcomes_baby: bool,
+    pub(crate) is_new_parent: bool,
     pub(crate) asked: Asked,
+    /// Whom the gift is for that others should be like.
+    pub(crate) like: Option<Audience>,
     pub(crate) delivery: Delivery,
     /// Whether anything that ships can reach the country in time.
     pub(crate) can_ship: bool,
@@ -118,6 +136,14 @@ pub(crate) struct Rules<'a> {
 impl Rules<'_> {
     pub(crate) fn is_for_the_baby(&self, audience: &Audience) -> bool {
         self.welcomes_baby && audience.traits.has(Trait::Baby) && audience.ages.min_months <= 12
+    }
+
+    /// What the request says of the recipient overrules the source.
+    fn is_in_department(&self, audience: &Audience) -> bool {
+        let Some(source) = &self.like else { return true };
+        let genders = source.gender.filter(|_| self.gender.is_none()).zip(audience.likely_gender());
+        let is_only_for_children = audience.traits.has(Trait::Children) && audience.usual_ages.max_months < 13 * 12;
+        genders.is_none_or(|(one, other)| one == other) && (self.age != Age::Unknown || !is_only_for_children)
     }
 
     pub(crate) fn check(&self, facts: &Facts) -> Result<(), Exclusion> {
@@ -130,7 +156,11 @@ impl Rules<'_> {
             Delivery::Physical => facts.ships && self.can_ship,
         };
         require(is_deliverable, Exclusion::Delivery)?;
-        require(self.gender.zip(audience.gender).is_none_or(|(one, other)| one == other), Exclusion::Gender)?;
+        let is_for_gender = self.gender.zip(audience.gender).is_none_or(|(one, other)| one == other);
+        // A mother-to-be's gender says nothing of her baby's. With the occasion alone, it may be the baby's.
+        let is_for_parent = self.is_new_parent && self.is_for_the_baby(audience) && !self.age.is_minor();
+        require(is_for_gender || is_for_parent, Exclusion::Gender)?;
+        require(self.is_in_department(audience), Exclusion::OtherDepartment)?;
         let is_in_range = self.age.range().is_none_or(|range| range.overlaps(audience.ages));
         require(is_in_range || self.is_for_the_baby(audience), Exclusion::Age)?;
         require(!self.age.is_under(THREE_YEARS) || audience.traits.has(Trait::Children), Exclusion::NotForUnderThrees)?;
@@ -146,8 +176,16 @@ impl Rules<'_> {
                 None | Some(Relationship::Friend) => self.asked.covers(audience, Traits::of(&[Trait::Intimate])),
                 Some(_) => false,
             };
-            require(is_welcome && !self.age.is_under(ADULT_MONTHS), Exclusion::Intimate)?;
+            require(is_welcome && !self.age.is_minor(), Exclusion::Intimate)?;
         }
-        Ok(())
+        require(!self.age.is_minor() || audience.traits.among(Traits::RESTRICTED).is_empty(), Exclusion::AdultsOnly)?;
+        let is_unasked = |one: Trait| audience.traits.has(one) && !self.asked.delicate.has(one);
+        require(!is_unasked(Trait::Memorial), Exclusion::Memorial)?;
+        let is_formal = matches!(
+            self.relationship,
+            Some(Relationship::Parent | Relationship::Grandparent | Relationship::Colleague)
+        );
+        let is_private = is_unasked(Trait::Private) || is_unasked(Trait::AdultsOnly);
+        require(!is_formal || !is_private, Exclusion::Private)
     }
 }

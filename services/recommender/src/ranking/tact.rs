@@ -1,6 +1,6 @@
-//! How well a product that the rules allow suits the person and the occasion: a factor above 0 and up to 1.
+//! How well a product that the rules allow suits the person and the occasion: a factor from 0 to 1.
 
-use giftgenius_catalog::{AgeRange, Gender, Language};
+use giftgenius_catalog::{AgeRange, Language};
 use giftgenius_taxonomy::{AgeSource, Audience, OccasionId, Relationship, Taxonomy, Trait, Traits};
 
 use super::rules::Rules;
@@ -20,6 +20,15 @@ pub(crate) fn legibility(audience: &Audience, language: Language) -> f32 {
     if audience.readable_in[language as usize] { 1.0 } else { FOREIGN_TEXT }
 }
 
+/// Whether a child is in the first or last year of ages that are only usual for the kind, where they are least sure.
+pub(crate) fn is_borderline(age: AgeRange, audience: &Audience) -> bool {
+    let (usual, child) = (audience.usual_ages, age.min_months.midpoint(age.max_months));
+    // Three is where small parts become safe, and no guess.
+    let is_barely_old_enough = child < usual.min_months + 12 && usual.min_months != 36;
+    let is_at_an_end = is_barely_old_enough || child + 12 > usual.max_months;
+    !audience.age_source.is_stated() && is_at_an_end && !audience.traits.has(Trait::Baby)
+}
+
 /// How well a thing whose usual ages include a child's suits that child.
 fn childs_fit(age: AgeRange, audience: &Audience) -> f32 {
     let (usual, traits) = (audience.usual_ages, audience.traits);
@@ -32,7 +41,11 @@ fn childs_fit(age: AgeRange, audience: &Audience) -> f32 {
         if traits.has(Trait::Children) { ((child - from) / (to - from).max(2.0) - 0.55).max(0.0) } else { 0.0 };
     // The child's own delight beats the parents' equipment.
     let delights = (child < 13.0 && traits.has(Trait::Plaything)) || (child >= 10.0 && traits.has(Trait::Youthful));
-    let sureness = if audience.age_source == AgeSource::Kind { 0.96 } else { 1.0 };
+    let sureness = match audience.age_source {
+        _ if is_borderline(age, audience) => 0.8,
+        AgeSource::Kind | AgeSource::Reading => 0.92,
+        AgeSource::Feed | AgeSource::Text => 1.0,
+    };
     breadth * (1.0 - 0.8 * outgrown.min(0.5)) * sureness * if delights { 1.0 } else { 0.76 }
 }
 
@@ -41,7 +54,7 @@ pub(crate) struct Tact<'a> {
     pub(crate) rules: &'a Rules<'a>,
     pub(crate) occasion: Option<OccasionId>,
     pub(crate) language: Language,
-    /// Interests or words were asked for, which say more about the person than any guess.
+    /// Interests or words were asked for or required, which say more about the person than any guess.
     pub(crate) has_asks: bool,
 }
 
@@ -59,12 +72,7 @@ impl Tact<'_> {
         let is_childish = usual.max_months < 16 * 12;
         let Some(age) = self.rules.age.range() else {
             // Most gifts are for grown-ups, so with no age a child's thing is the less likely fit.
-            let is_grown = matches!(
-                self.rules.relationship,
-                Some(
-                    Relationship::Partner | Relationship::Parent | Relationship::Grandparent | Relationship::Colleague
-                )
-            );
+            let is_grown = self.rules.relationship.is_some_and(Relationship::is_grown);
             return if !is_childish {
                 1.0
             } else if is_grown {
@@ -78,6 +86,10 @@ impl Tact<'_> {
         if !age.overlaps(usual) {
             let gap =
                 usual.min_months.saturating_sub(age.max_months).max(age.min_months.saturating_sub(usual.max_months));
+            // With nothing known of their tastes, a grown-up's thing is no gift for a minor, nor a toy for a grown-up.
+            if !self.has_asks && (age.max_months < GROWN_MONTHS || is_childish) {
+                return 0.0;
+            }
             // A year matters more to a young child.
             let years_off = f32::from(gap) / f32::from(age.min_months.clamp(36, 240));
             return 0.2 + 0.55 / (1.0 + 4.0 * years_off);
@@ -89,9 +101,7 @@ impl Tact<'_> {
     }
 
     fn gender(&self, audience: &Audience) -> f32 {
-        let leaning = [(Trait::Women, Gender::Female), (Trait::Men, Gender::Male)];
-        let leaning = leaning.into_iter().find(|(one, _)| audience.traits.has(*one)).map(|(_, gender)| gender);
-        match (audience.gender.or(leaning), self.rules.gender) {
+        match (audience.likely_gender(), self.rules.gender) {
             (Some(made_for), Some(given)) if made_for != given => 0.25,
             (Some(_), None) if !self.has_asks && !self.occasion_favours(audience.traits) => 0.88,
             (None, Some(_)) => 0.97,
@@ -114,7 +124,7 @@ impl Tact<'_> {
                 when(Trait::Romantic, LAST)
                     * when(Trait::Personal, 0.45)
                     * when(Trait::Sentimental, 0.7)
-                    * unless(Trait::Office, if self.has_asks { 0.96 } else { 0.88 })
+                    * unless(Trait::Office, if self.has_asks { 0.96 } else { 0.8 })
             }
             Some(Relationship::Parent | Relationship::Grandparent) => {
                 when(Trait::Romantic, LAST) * unless(Trait::Sentimental, 0.96)

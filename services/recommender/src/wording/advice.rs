@@ -1,6 +1,7 @@
 //! The useful next step after a list.
 
 use giftgenius_catalog::{Money, clip};
+use giftgenius_taxonomy::Purpose;
 
 use super::Speaker;
 use crate::Answer;
@@ -37,7 +38,13 @@ fn way_out(plan: &Plan, answer: &Answer, speaker: &Speaker) -> String {
     match first.field {
         "budget.max" => speaker.say("advice-raise-budget", amount()),
         "budget.min" => speaker.say("advice-lower-budget", amount()),
-        "segments" => speaker.say("advice-other-interest", []),
+        "segments" | "related" => {
+            let related = answer.relaxations.iter().filter_map(|one| Some(one.segment.as_ref()?.1.as_str()));
+            match speaker.quoted(related) {
+                names if names.is_empty() => speaker.say("advice-other-interest", []),
+                names => speaker.say("advice-related", [("interests", names.into())]),
+            }
+        }
         _ => speaker.say("advice-fewer-conditions", []),
     }
 }
@@ -45,7 +52,7 @@ fn way_out(plan: &Plan, answer: &Answer, speaker: &Speaker) -> String {
 fn next_step(plan: &Plan, answer: &Answer, speaker: &Speaker) -> String {
     if answer.items.len() < plan.limit || answer.total_candidates <= answer.items.len() as u64 {
         return speaker.say("advice-all", []);
-    } else if plan.wishes.asks.is_empty() {
+    } else if !plan.wishes.has(Purpose::Seek) {
         return speaker.say("advice-interests", []);
     }
     let count = ("count", answer.total_candidates.into());

@@ -1,7 +1,7 @@
 //! Why a gift was chosen. A reason says what it matched, and one particular that the ranking used.
 
 use giftgenius_catalog::{Gift, Money, clip};
-use giftgenius_taxonomy::{AgeSource, InterestId, Relationship, Tags, Taxonomy, Trait};
+use giftgenius_taxonomy::{InterestId, Relationship, Tags, Taxonomy, Trait};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::Speaker;
@@ -83,7 +83,7 @@ impl<'a> Reasons<'a> {
         price: Money,
     ) -> String {
         let interest = match ask {
-            Some(Ask::Interest(id) | Ask::Related(_, id)) => Some(*id),
+            Some(Ask::Interest(id)) => Some(*id),
             Some(Ask::LikeSource) => self.plan.source.as_ref().and_then(|source| source.shared_interest(tags)),
             Some(Ask::Words(_) | Ask::Meaning(_)) | None => None,
         };
@@ -123,7 +123,7 @@ impl<'a> Reasons<'a> {
         let purpose = purpose.or_else(|| self.fitting_occasion(tags).filter(|_| subject.lead_names_occasion));
         let words = |words: &str| ("words", speaker.quoted([clip(words, 60)]).into());
         let is_sources_kind = self.plan.source.as_ref().is_some_and(|source| source.entry.tags.kind == tags.kind);
-        let lead = match (ask, purpose, kind) {
+        match (ask, purpose, kind) {
             (_, Some(purpose), Some(kind)) => speaker.say("lead-kind-for", [kind, ("purpose", purpose.into())]),
             (_, Some(purpose), None) => {
                 self.nameless_leads += 1;
@@ -136,10 +136,7 @@ impl<'a> Reasons<'a> {
             (Some(_), ..) => speaker.say("lead-like", []),
             (None, _, Some(kind)) if tags.giftability >= 0.6 => speaker.say("lead-kind", [kind]),
             (None, ..) => speaker.say("lead-plain", []),
-        };
-        let Some(Ask::Related(asked, _)) = ask else { return lead };
-        let asked = self.taxonomy.interest(*asked).name.get(speaker.language);
-        speaker.say("lead-related", [("asked", asked.into()), ("lead", lead.into())])
+        }
     }
 
     fn detail(&self, detail: Detail, subject: &Subject, lead: &str) -> Option<String> {
@@ -152,9 +149,9 @@ impl<'a> Reasons<'a> {
                 Ask::Words(text) => {
                     Some(speaker.say("detail-also-words", [("words", speaker.quoted([clip(text, 60)]).into())]))
                 }
-                Ask::Meaning(_) | Ask::Related(..) | Ask::LikeSource => None,
+                Ask::Meaning(_) | Ask::LikeSource => None,
             },
-            Detail::StatedAges if audience.age_source != AgeSource::Kind && is_for_child().is_some() => {
+            Detail::StatedAges if audience.age_source.is_stated() && is_for_child().is_some() => {
                 let (from, to) = (audience.ages.min_months, audience.ages.max_months);
                 let has_stated_end = audience.ages == audience.usual_ages && to < 19 * 12;
                 match (has_stated_end, to < 36) {
@@ -191,6 +188,7 @@ impl<'a> Reasons<'a> {
             Detail::UsualAge if audience.traits.has(Trait::Children) => is_for_child()
                 .filter(|age| age.overlaps(audience.usual_ages))
                 .map(|_| speaker.say("detail-usual-age", [])),
+            Detail::Price if self.plan.is_for_grief(self.plan.occasion) => None,
             Detail::Price if self.uses[detail as usize] < PRICE_DETAILS || self.plan.cheaper => {
                 self.price_detail(subject.price)
             }

@@ -1,7 +1,6 @@
 //! `explain` tells of the very answer that `recommend` gives.
 
-use giftgenius_proto::ErrorCode;
-use giftgenius_recommender::{Appearance, Filters, RecommendRequest};
+use giftgenius_recommender::{Appearance, Filters, RecommendError, RecommendRequest};
 
 use crate::support::{EXAMPLES, SAMPLE, Shop, aged, filtered, for_person, ids, seeking, strings, within};
 
@@ -58,12 +57,16 @@ fn the_rule_that_keeps_a_gift_out_is_named() {
 fn tags_come_with_the_words_behind_them() {
     let explanation = EXAMPLES.recommender().explain("press-m", None).unwrap();
     assert_eq!((explanation.id.as_str(), explanation.segments[0].0.as_str()), ("press", "coffee"));
-    let mut for_coffee = explanation.clues.iter().filter(|clue| clue.subject == "interest coffee");
-    assert!(for_coffee.any(|clue| clue.words.to_lowercase().contains("french press")), "{:?}", explanation.clues);
+    let mut for_coffee = explanation.workings.clues.iter().filter(|clue| clue.subject == "interest coffee");
+    assert!(
+        for_coffee.any(|clue| clue.words.to_lowercase().contains("french press")),
+        "{:?}",
+        explanation.workings.clues
+    );
     assert!(explanation.request.is_none());
 }
 
 #[test]
 fn an_unknown_id_is_not_found() {
-    assert_eq!(EXAMPLES.recommender().explain("no-such-gift", None).unwrap_err().code, ErrorCode::GiftNotFound);
+    assert!(matches!(EXAMPLES.recommender().explain("no-such-gift", None), Err(RecommendError::GiftNotFound(_))));
 }

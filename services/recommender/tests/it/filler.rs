@@ -15,7 +15,6 @@ static SHOP: LazyLock<Shop> = LazyLock::new(|| {
         ("teapot", "Cast Iron Teapot", ""),
         ("toy-car", "Pull Back Toy Car", ""),
         ("car-poster", "Classic Car Poster", ""),
-        ("tray", "Oak Tray", "Big enough for a kettle."),
     ];
     let gifts = products.map(|(id, title, description)| Gift {
         id: GiftId(id.into()),
@@ -43,12 +42,6 @@ fn a_faint_match_is_offered_when_it_is_the_only_one() {
     let mut request = for_a_colleague();
     request.filters.exclude_ids = strings(&["grinder"]);
     assert!(SHOP.offers(&request, "love-mug"));
-}
-
-#[test]
-fn a_related_interest_lends_only_its_strong_matches() {
-    assert!(SHOP.offers(&seeking(&["tea"]), "tray"));
-    assert_eq!(ids(&SHOP.recommend(&seeking(&["coffee"])))[2..], ["teapot"]);
 }
 
 #[test]

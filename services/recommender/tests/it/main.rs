@@ -1,5 +1,7 @@
 //! The recommender through its public API, on real indexes.
 
+mod cases;
+mod choices;
 mod explain;
 mod filler;
 mod money;
@@ -7,6 +9,7 @@ mod properties;
 mod relaxations;
 mod rules;
 mod similar;
+mod sizes;
 mod support;
 mod variety;
 mod wording;

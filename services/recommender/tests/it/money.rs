@@ -1,7 +1,6 @@
 //! Budgets and prices in several currencies.
 
-use giftgenius_proto::ErrorCode;
-use giftgenius_recommender::{Budget, Item, RecommendRequest};
+use giftgenius_recommender::{Budget, Item, RecommendError, RecommendRequest};
 
 use crate::support::{EXAMPLES, budget, currency, decimal, money, seeking};
 
@@ -45,15 +44,19 @@ fn rounding_never_takes_a_price_outside_the_budget() {
 fn a_currency_with_no_rate_is_refused_with_those_that_have_one() {
     let request = RecommendRequest { budget: budget("0", "50", "CHF"), ..seeking(&["coffee"]) };
     let failure = EXAMPLES.recommender().recommend(&request).unwrap_err();
-    assert_eq!(failure.code, ErrorCode::CurrencyUnsupported);
-    assert!(["budget.currency", "CHF", "UAH"].iter().all(|word| failure.message.contains(word)), "{}", failure.message);
+    assert!(matches!(failure, RecommendError::CurrencyUnsupported(_)));
+    assert!(
+        ["budget.currency", "CHF", "UAH"].iter().all(|word| failure.to_string().contains(word)),
+        "{}",
+        failure.to_string()
+    );
 }
 
 #[test]
 fn an_impossible_budget_is_refused_with_its_field() {
     for (min, max, field) in [("-1", "5", "budget.min"), ("0", "-5", "budget.max"), ("9", "5", "budget.min")] {
         let failure = Budget::new(decimal(min), decimal(max), currency("USD")).unwrap_err();
-        assert_eq!((failure.code, failure.field.as_deref()), (ErrorCode::Validation, Some(field)));
+        assert!(matches!(failure, RecommendError::Invalid { field: named, .. } if named == field));
     }
 }
 

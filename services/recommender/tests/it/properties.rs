@@ -47,6 +47,7 @@ impl Case {
             ("delivery", None) => filters.delivery = Delivery::Any,
             ("country", None) => filters.country = None,
             ("segments", None) => case.request.segments.clear(),
+            ("related", None) => case.request.segments = vec![relaxation.segment.clone().unwrap().0],
             _ => panic!("{relaxation:?} is no change to {self:?}"),
         }
         case
@@ -110,10 +111,15 @@ fn check_buyable(case: &Case, item: &Item, gift: &Gift) -> Result<(), TestCaseEr
     let (filters, snapshot) = (&case.request.filters, &SAMPLE.snapshot);
     let key = |money: Money| snapshot.rates().key(money).unwrap();
     let price = |variant: &Variant| variant.offer(snapshot.priced_at()).price;
+    let is_in_size = |variant: &Variant| {
+        let size = variant.options.iter().find_map(|(name, value)| snapshot.taxonomy().childs_size(name, value));
+        size.zip(filters.recipient.age).is_none_or(|(size, age)| size.overlaps(AgeRange::years(age, age)))
+    };
     let buyable = gift.variants.iter().filter(|variant| {
         variant.has_stock(filters.quantity.unwrap_or(1))
             && (key(case.min)..=key(case.max)).contains(&key(price(variant)))
             && arrives(filters, gift, variant)
+            && (is_in_size(variant) || !gift.variants.iter().any(is_in_size))
     });
     let Some(cheapest) = buyable.min_by_key(|variant| key(price(variant))) else {
         return Err(TestCaseError::fail(format!("{} cannot be bought as asked", item.id)));
@@ -153,18 +159,13 @@ fn interest(id: &str) -> InterestId {
 }
 
 fn check_wanted(request: &RecommendRequest, item: &Item, tags: &Tags) -> Result<(), TestCaseError> {
-    let taxonomy = SAMPLE.snapshot.taxonomy();
-    let suits = |wanted: InterestId| {
-        tags.interests.iter().any(|own| taxonomy.lineage(own.interest).any(|above| above == wanted))
-    };
+    let suits = |wanted: InterestId| tags.affinity(wanted).is_some();
+    let is_made_for = |wanted: InterestId| tags.affinity(wanted).is_some_and(|one| one.strength >= Tags::FULL * 3 / 4);
     prop_assert!(request.filters.require.iter().all(|id| suits(interest(id))), "{} lacks a requirement", item.id);
-    prop_assert!(!request.filters.avoid.iter().any(|id| suits(interest(id))), "{} is avoided", item.id);
+    prop_assert!(!request.filters.avoid.iter().any(|id| is_made_for(interest(id))), "{} is avoided", item.id);
     let matched: HashSet<&String> = request.segments.iter().filter(|id| suits(interest(id))).collect();
     prop_assert_eq!(&item.matched_segments.iter().collect::<HashSet<_>>(), &matched, "{}", item.id);
-    if matched.is_empty() && !request.segments.is_empty() {
-        let mut related = request.segments.iter().flat_map(|id| &taxonomy.interest(interest(id)).related);
-        prop_assert!(related.any(|id| suits(*id)), "{} is filler", item.id);
-    }
+    prop_assert!(!matched.is_empty() || request.segments.is_empty(), "{} is filler", item.id);
     Ok(())
 }
 

@@ -1,8 +1,7 @@
 //! The seven rules that hold for every answer, by example.
 
 use giftgenius_catalog::Gender;
-use giftgenius_proto::ErrorCode;
-use giftgenius_recommender::{Delivery, Filters, Recipient, RecommendRequest, Settings};
+use giftgenius_recommender::{Delivery, Filters, Recipient, RecommendError, RecommendRequest, Settings};
 use giftgenius_taxonomy::Relationship;
 
 use crate::support::{EXAMPLES, aged, filtered, for_person, ids, matches, money, seeking, strings, within};
@@ -219,15 +218,9 @@ mod no_filler {
     }
 
     #[test]
-    fn a_related_segment_only_takes_places_that_are_left_and_says_so() {
+    fn a_related_interest_fills_no_place() {
         let answer = EXAMPLES.recommend(&seeking(&["coffee"]));
-        let place = ids(&answer).iter().position(|id| *id == "teapot").unwrap();
-        assert!(place >= COFFEE.len());
-        assert!(answer.items[place].reason.starts_with("Not quite coffee"), "{}", answer.items[place].reason);
-        assert!(!ids(&answer).contains(&"table"), "a coffee table is not for a coffee lover");
-
-        let full = EXAMPLES.recommend(&RecommendRequest { limit: Some(COFFEE.len()), ..seeking(&["coffee"]) });
-        assert_eq!((matches(&full), full.total_candidates), (COFFEE.to_vec(), 6));
+        assert_eq!((matches(&answer), answer.total_candidates), (COFFEE.to_vec(), 6));
     }
 
     #[test]
@@ -304,6 +297,6 @@ mod deliverable {
     #[test]
     fn a_shop_with_no_shipping_table_promises_nothing() {
         let failure = EXAMPLES.with(Settings::default()).recommender().recommend(&to("US", None)).unwrap_err();
-        assert_eq!((failure.code, failure.field.as_deref()), (ErrorCode::Validation, Some("filters.country")));
+        assert!(matches!(failure, RecommendError::Invalid { field, .. } if field == "filters.country"));
     }
 }

@@ -1,9 +1,8 @@
 //! Alternatives to a gift.
 
-use giftgenius_proto::ErrorCode;
-use giftgenius_recommender::{Answer, Filters, SimilarRequest};
+use giftgenius_recommender::{Answer, Filters, RecommendError, SimilarRequest};
 
-use crate::support::{EXAMPLES, SAMPLE, aged, budget, decimal, ids};
+use crate::support::{EXAMPLES, SAMPLE, Shop, aged, budget, decimal, ids};
 
 fn like(id: &str) -> SimilarRequest {
     SimilarRequest { gift_id: id.into(), limit: Some(50), ..SimilarRequest::default() }
@@ -71,8 +70,8 @@ fn an_accessory_does_not_ask_for_alcohol() {
 #[test]
 fn an_unknown_id_is_not_found() {
     let failure = EXAMPLES.recommender().similar(&like("no-such-gift")).unwrap_err();
-    assert_eq!(failure.code, ErrorCode::GiftNotFound);
-    assert!(failure.message.contains("no-such-gift"), "{}", failure.message);
+    assert!(matches!(failure, RecommendError::GiftNotFound(_)));
+    assert!(failure.to_string().contains("no-such-gift"), "{}", failure.to_string());
 }
 
 #[test]
@@ -86,4 +85,11 @@ fn nearly_every_gift_of_the_sample_shop_has_alternatives_in_order_of_score() {
         answered += usize::from(!answer.items.is_empty());
     }
     assert!(answered * 10 >= SAMPLE.snapshot.product_count() * 9, "only {answered} have any");
+}
+
+#[test]
+fn a_babys_thing_has_alternatives_for_its_parent() {
+    let feed = "id,title,price\nrattle,Wooden Baby Rattle,12\nteether,Silicone Baby Teether,10\n";
+    let request = SimilarRequest { filters: Filters { recipient: aged(30), ..Filters::default() }, ..like("rattle") };
+    assert_eq!(ids(&Shop::of_feed("baby.csv", feed).recommender().similar(&request).unwrap()), ["teether"]);
 }

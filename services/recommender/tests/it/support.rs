@@ -2,10 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use giftgenius_catalog::{
-    Curation, Currency, FeedOptions, Gift, Import, Money, RateSources, Rates, Shipping, ShippingZone, Silent,
-};
-use giftgenius_index::{Entry, IndexDirectory, IndexError, LiveIndex, Recipe, Role, Snapshot};
+use giftgenius_catalog::{Curation, Currency, Gift, Money, Rates, Shipping, ShippingZone, Silent};
+use giftgenius_feeds::{FeedError, FeedOptions, Import};
+use giftgenius_index::{Entry, IndexDirectory, LiveIndex, Recipe, Role, Snapshot};
 use giftgenius_recommender::{Answer, Budget, Filters, Item, Recipient, RecommendRequest, Recommender, Settings};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
@@ -27,7 +26,7 @@ pub(crate) struct Shop {
 fn rates() -> Rates {
     let per_unit = [("EUR", "0.9"), ("UAH", "42"), ("JPY", "147.3")];
     let per_unit = per_unit.map(|(code, rate)| (currency(code), decimal(rate))).into();
-    Rates::load(Currency::USD, &RateSources { per_unit, ..RateSources::default() }).unwrap()
+    Rates::fixed(Currency::USD, &per_unit, false).unwrap()
 }
 
 fn shipping() -> Shipping {
@@ -37,6 +36,7 @@ fn shipping() -> Shipping {
         max_days,
         cost: Decimal::ONE,
         free_from: None,
+        working_days: Default::default(),
     });
     Shipping::try_from(zones.to_vec()).unwrap()
 }
@@ -54,16 +54,16 @@ impl Shop {
         Self { snapshot, settings: Settings { shipping: shipping(), ..Settings::default() } }
     }
 
-    fn of_feed(name: &str, text: &str) -> Self {
+    pub(crate) fn of_feed(name: &str, text: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let feed = folder.path().join(name);
         std::fs::write(&feed, text).unwrap();
         let options = FeedOptions { currency: Some(Currency::USD), ..FeedOptions::default() };
-        let import = Import::read(&[feed.display().to_string()], &options, folder.path(), &Silent).unwrap();
+        let import = Import::read(&[(feed.display().to_string(), options)], folder.path(), &Silent).unwrap();
         let mut gifts = Vec::new();
         let report = import.gifts(&Curation::default(), &rates(), &Silent, |batch| {
             gifts.extend(batch);
-            Ok::<(), IndexError>(())
+            Ok::<(), FeedError>(())
         });
         assert_eq!(report.unwrap().skipped, 0, "{name} has bad rows");
         Self::of(gifts)
@@ -142,10 +142,9 @@ pub(crate) fn ids(answer: &Answer) -> Vec<&str> {
     answer.items.iter().map(|item| item.id.0.as_str()).collect()
 }
 
-/// The items that match a segment itself and not a related one, in order of id.
+/// In order of id.
 pub(crate) fn matches(answer: &Answer) -> Vec<&str> {
-    let direct = answer.items.iter().filter(|item| !item.matched_segments.is_empty());
-    let mut ids: Vec<&str> = direct.map(|item| item.id.0.as_str()).collect();
+    let mut ids = ids(answer);
     ids.sort_unstable();
     ids
 }

@@ -1,17 +1,18 @@
 //! `RecommenderService`. A search is so short that handing it to another thread would cost more than it saves, so it
 //! runs where the call arrives.
 
-use giftgenius_catalog::Money;
+use giftgenius_proto::v1;
 use giftgenius_proto::v1::recommender_service_server::RecommenderService;
-use giftgenius_proto::{ErrorCode, v1};
+use giftgenius_recommender::limits::{QUANTITIES, check_count, check_length, check_range, check_values, refuse};
+use giftgenius_recommender::{Answer, Budget, RecommendError, Recommender, Result};
 use tonic::{Request, Response, Status};
 
-use super::{Service, parse, reply};
-use crate::request::{QUANTITIES, check_count, check_length, check_range, check_values};
-use crate::{Answer, Budget, Recommender, Result};
+use crate::fault::failure_of;
+use crate::{Service, parse, reply};
 
 const MAX_DESCRIPTION_CHARS: usize = 4_000;
 const MAX_BATCH: usize = 100;
+const MAX_BATCH_BYTES: usize = 16 << 20;
 
 impl Service {
     async fn answer<In, Out>(
@@ -19,7 +20,8 @@ impl Service {
         request: Request<In>,
         work: impl FnOnce(In, Recommender) -> Result<Out>,
     ) -> Result<Response<Out>, Status> {
-        let answer = self.load.in_turn(|| self.with_recommender(|shop| work(request.into_inner(), shop)));
+        let answer =
+            self.load.in_turn(|| self.with_recommender(|shop| work(request.into_inner(), shop)).map_err(failure_of));
         Ok(Response::new(answer.await?))
     }
 
@@ -27,7 +29,7 @@ impl Service {
         self.metrics.empty_answers.inc_by(answer.items.is_empty().into());
         for interest in answer.unmet.iter().map(|id| &shop.snapshot.taxonomy().interest(*id).id) {
             let rates = shop.snapshot.rates();
-            let top = budget.and_then(|budget| rates.convert(Money::new(budget.max, budget.currency), rates.catalog()));
+            let top = budget.and_then(|budget| rates.convert(budget.max(), rates.catalog()));
             self.demand.record(interest, top.map(|top| top.amount));
             self.metrics.unmet_segments.get_or_create(&[("segment", interest.clone())]).inc();
         }
@@ -78,6 +80,9 @@ impl RecommenderService for Service {
                 recipient: Some(reply::recipient(reading.recipient)),
                 occasion: reading.occasion.unwrap_or_default(),
                 question: reading.question.unwrap_or_default(),
+                budget: reading.budget.map(reply::budget),
+                arrive_within_days: reading.arrive_within_days.map(i32::from),
+                language: reading.language.code().to_owned(),
             })
         })
         .await
@@ -85,7 +90,10 @@ impl RecommenderService for Service {
 
     async fn get_gift(&self, request: Request<v1::GetGiftRequest>) -> Result<Response<v1::GetGiftResponse>, Status> {
         self.answer(request, |wire, shop| {
-            Ok(v1::GetGiftResponse { gift: Some(reply::gift(shop.find(&wire.gift_id)?.1, &wire.locale, shop)) })
+            let country = (!wire.country.is_empty()).then(|| parse::country("country", &wire.country)).transpose()?;
+            Ok(v1::GetGiftResponse {
+                gift: Some(reply::gift(shop.find(&wire.gift_id)?.1, &wire.locale, country, shop)),
+            })
         })
         .await
     }
@@ -97,10 +105,23 @@ impl RecommenderService for Service {
         self.answer(request, |wire, shop| {
             check_count("gift_ids", wire.gift_ids.len(), MAX_BATCH)?;
             let mut response = v1::BatchGetGiftsResponse::default();
+            let mut bytes = 0;
             for id in wire.gift_ids {
                 match shop.find(&id) {
-                    Ok((_, entry)) => response.gifts.push(reply::gift(entry, &wire.locale, shop)),
-                    Err(failure) if failure.code == ErrorCode::ServiceUnavailable => return Err(failure),
+                    Ok((_, mut entry)) => {
+                        entry.gift.variants.retain(|_| !wire.without_variants);
+                        let gift = reply::gift(entry, &wire.locale, None, shop);
+                        bytes += prost::Message::encoded_len(&gift);
+                        if bytes > MAX_BATCH_BYTES && !response.gifts.is_empty() {
+                            let fit = response.gifts.len();
+                            return Err(refuse(
+                                "gift_ids",
+                                format!("names over 16 MB of gifts; ask for {fit} at a time"),
+                            ));
+                        }
+                        response.gifts.push(gift);
+                    }
+                    Err(RecommendError::Unreadable) => return Err(RecommendError::Unreadable),
                     Err(_) => response.missing_ids.push(id),
                 }
             }
@@ -131,6 +152,26 @@ impl RecommenderService for Service {
         .await
     }
 
+    async fn list_choices(
+        &self,
+        request: Request<v1::ListChoicesRequest>,
+    ) -> Result<Response<v1::ListChoicesResponse>, Status> {
+        self.answer(request, |wire, shop| {
+            check_values("segments", &wire.segments)?;
+            let known = parse::recipient("recipient", wire.recipient, shop.settings.language_for(&wire.locale), shop)?;
+            let choices = shop.choices(known, wire.segments, &wire.locale)?;
+            let segments = choices.interests.into_iter();
+            Ok(v1::ListChoicesResponse {
+                ages: choices.ages.into_iter().map(i32::from).collect(),
+                segments: segments
+                    .map(|one| v1::SegmentChoice { id: one.id, name: one.name, gifts: one.gifts as i64 })
+                    .collect(),
+                budgets: choices.budgets.into_iter().map(reply::money).collect(),
+            })
+        })
+        .await
+    }
+
     async fn estimate_delivery(
         &self,
         request: Request<v1::EstimateDeliveryRequest>,
@@ -139,8 +180,13 @@ impl RecommenderService for Service {
             let quantity = check_range("quantity", wire.quantity.unwrap_or(1), QUANTITIES)?;
             let estimate =
                 shop.estimate_delivery(&wire.gift_id, parse::country("country", &wire.country)?, quantity)?;
-            let (min_days, max_days) = (estimate.min_days as i32, estimate.max_days as i32);
-            Ok(v1::EstimateDeliveryResponse { min_days, max_days, cost: Some(reply::money(estimate.cost)) })
+            Ok(v1::EstimateDeliveryResponse {
+                min_days: (estimate.earliest - estimate.today).get_days(),
+                max_days: (estimate.latest - estimate.today).get_days(),
+                cost: Some(reply::money(estimate.cost)),
+                earliest_date: estimate.earliest.to_string(),
+                latest_date: estimate.latest.to_string(),
+            })
         })
         .await
     }

@@ -1,17 +1,16 @@
 //! Domain values as wire messages.
 
-use giftgenius_catalog::{Fulfilment, Gender, Money};
+use giftgenius_catalog::{Country, Fulfilment, Gender, Money};
 use giftgenius_index::Entry;
 use giftgenius_proto::v1;
+use giftgenius_recommender::{Answer, Budget, Delivery, Filters, Item, Recipient, Recommender};
 use jiff::Timestamp;
 
-use crate::{Answer, Budget, Delivery, Filters, Item, Recipient, Recommender};
-
-pub(super) fn money(money: Money) -> v1::Money {
+pub(crate) fn money(money: Money) -> v1::Money {
     v1::Money { currency: money.currency.code().to_owned(), amount: money.amount.normalize().to_string() }
 }
 
-pub(super) fn timestamp(time: Timestamp) -> prost_types::Timestamp {
+pub(crate) fn timestamp(time: Timestamp) -> prost_types::Timestamp {
     std::time::SystemTime::from(time).into()
 }
 
@@ -23,7 +22,7 @@ fn kind(fulfilment: Fulfilment) -> i32 {
     }
 }
 
-pub(super) fn recipient(recipient: Recipient) -> v1::Recipient {
+pub(crate) fn recipient(recipient: Recipient) -> v1::Recipient {
     v1::Recipient {
         age: recipient.age.map(i32::from),
         relationship: recipient.relationship.map_or("", |relationship| relationship.id()).to_owned(),
@@ -32,6 +31,24 @@ pub(super) fn recipient(recipient: Recipient) -> v1::Recipient {
             .map_or("", |gender| if gender == Gender::Female { "female" } else { "male" })
             .to_owned(),
     }
+}
+
+pub(crate) fn budget(budget: Budget) -> v1::Budget {
+    let (min, max) = (money(budget.min()), money(budget.max()));
+    v1::Budget { currency: max.currency, min: min.amount, max: max.amount }
+}
+
+/// What the ids in an answer are called in its language.
+fn names(answer: &Answer, shop: Recommender) -> Vec<v1::Name> {
+    let (taxonomy, Filters { require, avoid, .. }) = (shop.snapshot.taxonomy(), &answer.filters);
+    let interests = answer.segments_used.iter().chain(require).chain(avoid);
+    let interests = interests.filter_map(|id| Some((id, &taxonomy.interest(taxonomy.interest_by_id(id)?).name)));
+    let occasion =
+        answer.occasion.iter().filter_map(|id| Some((id, &taxonomy.occasion(taxonomy.occasion_by_id(id)?).name)));
+    interests
+        .chain(occasion)
+        .map(|(id, name)| v1::Name { id: id.clone(), name: name.get(answer.language).to_owned() })
+        .collect()
 }
 
 fn filters(filters: Filters) -> v1::Filters {
@@ -69,11 +86,14 @@ fn item(item: Item) -> v1::Item {
     }
 }
 
-pub(super) fn list(answer: Answer, budget: Option<Budget>, shop: Recommender) -> (Vec<v1::Item>, v1::ListMeta) {
+pub(crate) fn list(answer: Answer, budget: Option<Budget>, shop: Recommender) -> (Vec<v1::Item>, v1::ListMeta) {
+    let names = names(&answer, shop);
     let is_converted = answer.items.iter().any(|item| item.budget_price.is_some());
     let relaxations = answer.relaxations.into_iter().map(|relaxation| v1::Relaxation {
         field: relaxation.field.to_owned(),
         value: relaxation.value.map(|value| value.to_string()),
+        segment: relaxation.segment.as_ref().map(|(id, _)| id.clone()),
+        segment_name: relaxation.segment.map(|(_, name)| name),
         candidates: relaxation.candidates as i64,
     });
     let meta = v1::ListMeta {
@@ -81,13 +101,10 @@ pub(super) fn list(answer: Answer, budget: Option<Budget>, shop: Recommender) ->
         segments_used: answer.segments_used,
         segments_ignored: answer.segments_ignored,
         life_stages: answer.life_stages,
-        budget: budget.map(|Budget { min, max, currency }| v1::Budget {
-            currency: currency.to_string(),
-            min: min.to_string(),
-            max: max.to_string(),
-        }),
+        budget: budget.map(self::budget),
         occasion: answer.occasion.unwrap_or_default(),
         filters: Some(filters(answer.filters)),
+        names,
         categories: answer.categories,
         advice: answer.advice,
         relaxations: relaxations.collect(),
@@ -104,10 +121,11 @@ pub(super) fn list(answer: Answer, budget: Option<Budget>, shop: Recommender) ->
     (answer.items.into_iter().map(item).collect(), meta)
 }
 
-pub(super) fn gift(Entry { gift, tags }: Entry, locale: &str, shop: Recommender) -> v1::Gift {
+pub(crate) fn gift(Entry { gift, tags }: Entry, locale: &str, country: Option<Country>, shop: Recommender) -> v1::Gift {
     let (language, now) = (shop.settings.language_for(locale), Timestamp::now());
     let link = |url: &Option<String>| url.as_deref().map(|url| shop.settings.link(url)).unwrap_or_default();
-    let variants = gift.variants.iter().map(|variant| {
+    let (arrivals, today) = (shop.latest_arrivals(&gift, country), shop.settings.today());
+    let variants = gift.variants.iter().enumerate().map(|(place, variant)| {
         let offer = variant.offer(now);
         v1::Variant {
             id: variant.id.0.clone(),
@@ -117,6 +135,7 @@ pub(super) fn gift(Entry { gift, tags }: Entry, locale: &str, shop: Recommender)
             list_price: offer.list_price.map(money),
             in_stock: variant.has_stock(1),
             url: link(&variant.url),
+            max_days: arrivals.get(place).map(|latest| (*latest - today).get_days()),
         }
     });
     v1::Gift {

@@ -2,26 +2,30 @@
 
 use std::collections::HashSet;
 
-use giftgenius_catalog::{AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Money, Sale, Text, Variant, web_link};
+use giftgenius_catalog::{
+    AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Money, Sale, Text, Variant, visible, web_link,
+};
 use giftgenius_proto::v1;
+use giftgenius_recommender::limits::{
+    MAX_DAYS, MAX_VALUE_CHARS, check_count, check_id, check_length, check_range, quoted, refuse,
+};
+use giftgenius_recommender::{Recommender, Result};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
 
-use super::parse;
-use crate::request::{MAX_DAYS, MAX_VALUE_CHARS, check_count, check_id, check_length, check_range, quoted, refuse};
-use crate::{Recommender, Result};
+use crate::parse;
 
 const MAX_VARIANTS: usize = 20_000;
 const MAX_OPTIONS: usize = 20;
 
-pub(super) fn time(field: &str, wire: prost_types::Timestamp) -> Result<Timestamp> {
+pub(crate) fn time(field: &str, wire: prost_types::Timestamp) -> Result<Timestamp> {
     Timestamp::new(wire.seconds, wire.nanos)
         .map_err(|_| refuse(field, "is not a time between the years -9999 and 9999"))
 }
 
 fn optional(field: &str, text: String, most: usize) -> Result<Option<String>> {
     check_length(field, &text, most)?;
-    Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
+    Ok(Some(visible(text.trim())).filter(|text| !text.is_empty()))
 }
 
 fn link(field: &str, text: &str) -> Result<Option<String>> {
@@ -29,7 +33,7 @@ fn link(field: &str, text: &str) -> Result<Option<String>> {
     (!text.is_empty()).then(|| web_link(text).ok_or_else(fault)).transpose()
 }
 
-pub(super) fn stock(wire: v1::Availability) -> Result<Option<u32>> {
+pub(crate) fn stock(wire: v1::Availability) -> Result<Option<u32>> {
     match wire.level {
         Some(v1::availability::Level::Stock(count)) => check_range("availability.stock", count, 0..=i32::MAX).map(Some),
         Some(v1::availability::Level::InStock(in_stock)) => Ok((!in_stock).then_some(0)),
@@ -38,7 +42,7 @@ pub(super) fn stock(wire: v1::Availability) -> Result<Option<u32>> {
 }
 
 /// The price, the list price and the sale.
-pub(super) fn pricing(wire: v1::Pricing, shop: Recommender) -> Result<(Money, Option<Decimal>, Option<Sale>)> {
+pub(crate) fn pricing(wire: v1::Pricing, shop: Recommender) -> Result<(Money, Option<Decimal>, Option<Sale>)> {
     let wire_price = wire.price.ok_or_else(|| refuse("pricing.price", "is missing; give an amount and a currency"))?;
     let currency = parse::currency("pricing.price.currency", &wire_price.currency, shop)?;
     let positive = |field: &str, text: &str| match parse::amount(field, text)? {
@@ -78,6 +82,7 @@ fn variant(wire: v1::CatalogVariant, lone_id: Option<&str>, shop: Recommender) -
     let (price, list_price, sale) = pricing(wire.pricing.unwrap_or_default(), shop)?;
     Ok(Variant {
         options: wire.options.into_iter().map(|option| (option.name, option.value)).collect(),
+        sku: optional("variants.sku", wire.sku, MAX_VALUE_CHARS)?,
         list_price,
         sale,
         stock: wire.availability.map(stock).transpose()?.flatten(),
@@ -112,7 +117,7 @@ fn ages(min: Option<f64>, max: Option<f64>) -> Result<Option<AgeRange>> {
     Ok(min.or(max).map(|_| AgeRange { min_months: youngest.min_months, max_months: oldest.max_months }))
 }
 
-pub(super) fn gift(wire: v1::CatalogGift, shop: Recommender) -> Result<Gift> {
+pub(crate) fn gift(wire: v1::CatalogGift, shop: Recommender) -> Result<Gift> {
     check_id("id", &wire.id)?;
     for (field, count, most) in
         [("texts", wire.texts.len(), Language::ALL.len()), ("variants", wire.variants.len(), MAX_VARIANTS)]
@@ -137,6 +142,8 @@ pub(super) fn gift(wire: v1::CatalogGift, shop: Recommender) -> Result<Gift> {
     }
     Ok(Gift {
         texts: wire.texts.into_iter().map(text).collect::<Result<_>>()?,
+        standard_category: None,
+        feed: 0,
         category: optional("category", wire.category, Gift::MAX_TITLE_CHARS)?,
         brand: optional("brand", wire.brand, Gift::MAX_TITLE_CHARS)?,
         url: link("url", &wire.url)?,

@@ -38,7 +38,7 @@ impl FromStr for Scope {
 
 /// Tells callers apart without holding their tokens. Empty for a caller with none.
 #[derive(Clone, Default)]
-pub(super) struct Caller(pub(super) String);
+pub(crate) struct Caller(pub(crate) String);
 
 /// The bearer tokens and their scopes. With none, anyone may read and order, and nobody is an admin.
 #[derive(Clone, Default)]
@@ -83,7 +83,7 @@ impl Access {
         !self.tokens.is_empty()
     }
 
-    pub(super) fn admit(&self, headers: &HeaderMap, needed: Scope) -> Result<Caller, Failure> {
+    pub(crate) fn admit(&self, headers: &HeaderMap, needed: Scope) -> Result<Caller, Failure> {
         let is_open = self.anonymous.contains(&needed) || (!self.has_tokens() && needed != Scope::Admin);
         let refusal = |code, fault| {
             Failure::new(

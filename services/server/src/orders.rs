@@ -1,15 +1,17 @@
 //! `OrderService`.
 
-use giftgenius_orders::{Attempt, Order, OrderBook, OrderError, Status as Stage};
+use giftgenius_orders::{Attempt, Order, OrderBook, OrderError, Requester, Status as Stage};
 use giftgenius_proto::v1::order_service_server::OrderService;
 use giftgenius_proto::{ErrorCode, Failure, v1};
+use giftgenius_recommender::limits::{
+    MAX_VALUE_CHARS, QUANTITIES, check_count, check_id, check_length, check_range, refuse,
+};
+use giftgenius_recommender::{WantedLine, check_email};
 use tonic::{Request, Response, Status};
 
-use super::access::Caller;
-use super::{Service, reply};
-use crate::Result;
-use crate::ordering::{WantedLine, check_email};
-use crate::request::{MAX_VALUE_CHARS, QUANTITIES, check_count, check_id, check_length, check_range, refuse};
+use crate::access::Caller;
+use crate::fault::{Fault, Result};
+use crate::{Service, parse, reply};
 
 const MAX_LINES: usize = 50;
 const MAX_MESSAGE_CHARS: usize = 1_000;
@@ -55,6 +57,7 @@ fn wire_order(order: Order) -> v1::Order {
         status: STAGES.into_iter().find(|(stage, _)| *stage == order.status).map_or(0, |(_, status)| status.into()),
         lines: lines.collect(),
         total: Some(reply::money(order.total)),
+        opens_cart: order.checkout_url.as_deref().is_some_and(giftgenius_orders::is_cart_link),
         checkout_url: order.checkout_url.unwrap_or_default(),
         delivery_email: order.delivery_email.unwrap_or_default(),
         message: order.message.unwrap_or_default(),
@@ -76,6 +79,7 @@ fn wanted_lines(lines: Vec<v1::OrderLineRequest>) -> Result<Vec<WantedLine>> {
             gift_id: line.gift_id,
             variant_id: Some(line.variant_id).filter(|id| !id.is_empty()),
             quantity,
+            expected_price: parse::amount("lines.expected_price", &line.expected_price)?,
         })
     };
     lines.into_iter().map(wanted).collect()
@@ -85,7 +89,7 @@ impl Service {
     fn book(&self) -> Result<&OrderBook> {
         let off =
             || Failure::new(ErrorCode::NotConfigured, "this shop takes no orders here; buy on the gift's own page");
-        self.orders.as_deref().ok_or_else(off)
+        Ok(self.orders.as_deref().ok_or_else(off)?)
     }
 
     async fn create_order(&self, wire: v1::CreateGiftOrderRequest, caller: Caller) -> Result<Order> {
@@ -93,19 +97,21 @@ impl Service {
         check_length("message", &wire.message, MAX_MESSAGE_CHARS)?;
         check_length("idempotency_key", &wire.idempotency_key, MAX_VALUE_CHARS)?;
         check_length("shopper_id", &wire.shopper_id, MAX_VALUE_CHARS)?;
+        check_length("shopper_address", &wire.shopper_address, MAX_VALUE_CHARS)?;
         let (lines, email) = (wanted_lines(wire.lines)?, given(&wire.delivery_email));
         email.as_deref().map(check_email).transpose()?;
         let message = given(&wire.message.replace(|sign: char| sign.is_control() && sign != '\n', ""));
         let goods: Vec<_> = lines.iter().map(|line| (&line.gift_id, &line.variant_id, line.quantity)).collect();
         let arguments = serde_json::json!([goods, email, message]).to_string();
-        let caller = format!("{}/{}", caller.0, wire.shopper_id);
-        let attempt = Attempt::new(&caller, given(&wire.idempotency_key).as_deref(), &arguments);
+        let (shopper, address) = (&wire.shopper_id, &wire.shopper_address);
+        let requester = Requester { client: &caller.0, shopper, address, has_email: email.is_some() };
+        let attempt = Attempt::new(requester, given(&wire.idempotency_key).as_deref(), &arguments);
         // A retry gets its order even if the gift has sold out since.
         if let Some(order) = book.repeated(&attempt).await.map_err(failure)? {
             return Ok(order);
         }
         let order = self.with_recommender(|shop| shop.price_order(&self.index, &lines, email, message))?;
-        book.create(&attempt, order).await.map_err(failure)
+        Ok(book.create(&attempt, order).await.map_err(failure)?)
     }
 }
 
@@ -133,9 +139,10 @@ impl OrderService for Service {
     ) -> Result<Response<v1::ListOrdersResponse>, Status> {
         let wire = request.into_inner();
         let size: u16 =
-            check_range("page_size", if wire.page_size == 0 { 50 } else { wire.page_size.min(500) }, 1..=500)?;
+            check_range("page_size", if wire.page_size == 0 { 50 } else { wire.page_size.min(500) }, 1..=500)
+                .map_err(Fault::from)?;
         if wire.status != 0 && stage(wire.status).is_none() {
-            return Err(refuse("status", format!("is {}; use a value of OrderStatus", wire.status)).into());
+            return Err(Fault::from(refuse("status", format!("is {}; use a value of OrderStatus", wire.status))).into());
         }
         let page =
             self.book()?.list(stage(wire.status), size, given(&wire.page_token).as_deref()).await.map_err(failure)?;
@@ -149,7 +156,8 @@ impl OrderService for Service {
     ) -> Result<Response<v1::UpdateOrderStatusResponse>, Status> {
         let wire = request.into_inner();
         let stage = stage(wire.status).filter(|stage| matches!(stage, Stage::Paid | Stage::Cancelled));
-        let stage = stage.ok_or_else(|| refuse("status", "must be ORDER_STATUS_PAID or ORDER_STATUS_CANCELLED"))?;
+        let stage = stage
+            .ok_or_else(|| Fault::from(refuse("status", "must be ORDER_STATUS_PAID or ORDER_STATUS_CANCELLED")))?;
         let order = self.book()?.set_status(&wire.order_id, stage).await.map_err(failure)?;
         Ok(Response::new(v1::UpdateOrderStatusResponse { order: Some(wire_order(order)) }))
     }

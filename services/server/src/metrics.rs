@@ -5,22 +5,22 @@ use std::time::Duration;
 use giftgenius_index::Snapshot;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 type Label = (&'static str, &'static str);
 
-pub(super) struct Metrics {
+pub(crate) struct Metrics {
     calls: Family<[Label; 2], Counter>,
     seconds: Family<[Label; 1], Histogram>,
-    pub(super) empty_answers: Counter,
-    pub(super) unmet_segments: Family<[(&'static str, String); 1], Counter>,
-    pub(super) updates: Counter,
+    pub(crate) empty_answers: Counter,
+    pub(crate) unmet_segments: Family<[(&'static str, String); 1], Counter>,
+    pub(crate) updates: Counter,
 }
 
 impl Metrics {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             calls: Family::default(),
             seconds: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_125, 2.0, 15))),
@@ -30,12 +30,18 @@ impl Metrics {
         }
     }
 
-    pub(super) fn count_call(&self, method: &'static str, outcome: &'static str, elapsed: Duration) {
+    pub(crate) fn count_call(&self, method: &'static str, outcome: &'static str, elapsed: Duration) {
         self.calls.get_or_create(&[("method", method), ("outcome", outcome)]).inc();
         self.seconds.get_or_create(&[("method", method)]).observe(elapsed.as_secs_f64());
     }
 
-    pub(super) fn render(&self, snapshot: &Snapshot, in_flight: usize, lag: Option<Duration>) -> String {
+    pub(crate) fn render(
+        &self,
+        snapshot: &Snapshot,
+        in_flight: usize,
+        lag: Option<Duration>,
+        faults: &[(&'static str, bool)],
+    ) -> String {
         let mut registry = Registry::with_prefix("giftgenius");
         registry.register("calls", "Calls, by method and by OK or the error's code", self.calls.clone());
         registry.register("call_seconds", "Time from a call's arrival to its answer", self.seconds.clone());
@@ -54,6 +60,11 @@ impl Metrics {
         for (name, help, value) in gauges {
             registry.register(name, help, ConstGauge::new(value));
         }
+        let failing = Family::<[Label; 1], Gauge>::default();
+        for (part, is_failing) in faults {
+            failing.get_or_create(&[("part", part)]).set((*is_failing).into());
+        }
+        registry.register("failing", "1 while the server cannot do this part of its job", failing);
         if let Some(lag) = lag {
             let help = "Time since this server was last known to have all that the bucket holds";
             registry.register("replica_lag_seconds", help, ConstGauge::new(lag.as_secs_f64()));

@@ -1,15 +1,17 @@
 //! `CatalogService`.
 
 use giftgenius_catalog::GiftId;
-use giftgenius_index::{Change, IndexError, LiveIndex, Role, Update};
+use giftgenius_index::{Change, IndexError, Role};
 use giftgenius_proto::v1::catalog_service_server::CatalogService;
 use giftgenius_proto::{ErrorCode, Failure, v1};
+use giftgenius_recommender::limits::{check_count, check_id, refuse};
+use giftgenius_recommender::{Recommender, Result};
 use jiff::{SignedDuration, Timestamp};
 use tonic::{Request, Response, Status};
 
-use super::{Service, upsert};
-use crate::request::{check_count, check_id, quoted, refuse};
-use crate::{Recommender, Result, unreadable};
+use crate::fault::Fault;
+use crate::products::Products;
+use crate::{Service, upsert};
 
 const MAX_BATCH: usize = 1_000;
 /// Clocks differ a little. An update from further ahead would shut out the true ones until its time.
@@ -35,34 +37,22 @@ fn not_stored(error: IndexError) -> Failure {
     )
 }
 
-fn upserted(wire: v1::CatalogGift, _: &LiveIndex, shop: Recommender) -> Result<Changes> {
+fn upserted(wire: v1::CatalogGift, _: &mut Products, shop: Recommender) -> Result<Changes> {
     let mut gift = upsert::gift(wire, shop)?;
     shop.settings.curation.apply(&mut gift);
     let is_hidden = shop.settings.curation.hides(&gift).is_some();
     Ok((gift.id.clone(), vec![if is_hidden { Change::Delete } else { Change::Upsert(Box::new(gift)) }]))
 }
 
-fn deleted(id: String, index: &LiveIndex, _: Recommender) -> Result<Changes> {
+fn deleted(id: String, products: &mut Products, _: Recommender) -> Result<Changes> {
     check_id("gift_ids", &id)?;
-    let known = index.latest(&id).map_err(unreadable)?.map(|gift| gift.id);
+    let known = products.id_of(&id)?;
     Ok((known.unwrap_or(GiftId(id)), vec![Change::Delete]))
 }
 
-fn restocked(wire: v1::InventoryUpdate, index: &LiveIndex, shop: Recommender) -> Result<Changes> {
+fn restocked(wire: v1::InventoryUpdate, products: &mut Products, shop: Recommender) -> Result<Changes> {
     check_id("gift_id", &wire.gift_id)?;
-    let not_found = |what: &str, id: &str| {
-        Failure::new(ErrorCode::GiftNotFound, format!("there is no {what} {}; upsert it first", quoted(id)))
-    };
-    let gift = index.latest(&wire.gift_id).map_err(unreadable)?.ok_or_else(|| not_found("gift", &wire.gift_id))?;
-    let named = if wire.variant_id.is_empty() { &wire.gift_id } else { &wire.variant_id };
-    let variant_id = match (gift.variants.iter().find(|variant| variant.id.0 == *named), gift.variants.as_slice()) {
-        (None, _) if !wire.variant_id.is_empty() => return Err(not_found("variant", named)),
-        (_, [variant]) => variant.id.clone(),
-        (Some(variant), _) if !wire.variant_id.is_empty() || wire.gift_id != gift.id.0 => variant.id.clone(),
-        (_, variants) => {
-            return Err(refuse("variant_id", format!("is needed, because the gift has {} variants", variants.len())));
-        }
-    };
+    let (gift_id, variant_id) = products.variant(&wire.gift_id, &wire.variant_id)?;
     let mut changes = Vec::new();
     if let Some(availability) = wire.availability {
         changes.push(Change::Stock { variant_id: variant_id.clone(), stock: upsert::stock(availability)? });
@@ -74,7 +64,7 @@ fn restocked(wire: v1::InventoryUpdate, index: &LiveIndex, shop: Recommender) ->
     if changes.is_empty() {
         Err(refuse("availability", "and pricing are both missing; give one"))
     } else {
-        Ok((gift.id, changes))
+        Ok((gift_id, changes))
     }
 }
 
@@ -85,42 +75,42 @@ impl Service {
         (field, items): (&str, Vec<T>),
         time: Option<prost_types::Timestamp>,
         id_of: fn(&T) -> &String,
-        check: fn(T, &LiveIndex, Recommender) -> Result<Changes>,
-    ) -> Result<Vec<v1::ItemResult>> {
+        check: fn(T, &mut Products, Recommender) -> Result<Changes>,
+    ) -> Result<Vec<v1::ItemResult>, Fault> {
         if self.index.role() == Role::Follower {
-            return Err(not_stored(IndexError::ReadOnly));
+            return Err(not_stored(IndexError::ReadOnly).into());
         }
         check_count(field, items.len(), MAX_BATCH)?;
-        let time = time.map_or(Ok(Timestamp::now()), |time| upsert::time("update_time", time))?;
-        if time > Timestamp::now() + MAX_AHEAD {
+        let time = time.map(|time| upsert::time("update_time", time)).transpose()?;
+        if let Some(time) = time.filter(|time| *time > Timestamp::now() + MAX_AHEAD) {
             return Err(refuse(
                 "update_time",
                 format!("is {time}, in the future; correct the sender's clock, or leave it out"),
-            ));
+            )
+            .into());
         }
         let (mut updates, mut results) = (Vec::new(), Vec::with_capacity(items.len()));
+        let mut products = Products::new(&self.index);
         for item in items {
             let mut result = v1::ItemResult { gift_id: id_of(&item).clone(), ..Default::default() };
-            match self.with_recommender(|shop| check(item, &self.index, shop)) {
-                Ok((id, changes)) => {
-                    updates.extend(changes.into_iter().map(|change| Update { time, gift_id: id.clone(), change }))
-                }
-                Err(failure) if failure.code.is_retryable() => return Err(failure),
-                Err(failure) => {
+            match self.with_recommender(|shop| check(item, &mut products, shop)).map_err(Fault::from) {
+                Ok((id, changes)) => updates.extend(changes.into_iter().map(|change| (id.clone(), change))),
+                Err(fault) if fault.0.code.is_retryable() => return Err(fault),
+                Err(Fault(failure)) => {
                     (result.error_code, result.error_message) = (failure.code.as_str().into(), failure.message)
                 }
             }
             results.push(result);
         }
         let count = updates.len() as u64;
-        self.index.submit(updates).map_err(not_stored)?;
+        self.index.change(updates, time).map_err(not_stored)?;
         self.metrics.updates.inc_by(count);
         Ok(results)
     }
 }
 
 /// Waiting for the disk must not hold up other calls on this thread.
-fn off_the_runtime<T>(work: impl FnOnce() -> Result<T>) -> Result<T, Status> {
+fn off_the_runtime<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Status> {
     Ok(tokio::task::block_in_place(work)?)
 }
 

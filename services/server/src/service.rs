@@ -1,43 +1,35 @@
-//! The gRPC shell: it parses requests, guards the calls, and converts the answers.
-
-mod access;
-mod catalog;
-mod gate;
-mod metrics;
-mod orders;
-mod parse;
-mod recommender;
-mod reply;
-mod upsert;
+//! One shop, served: its state, its routes and its health.
 
 use std::sync::Arc;
 
-use giftgenius_index::LiveIndex;
+use giftgenius_index::{Faults, LiveIndex};
 use giftgenius_orders::OrderBook;
 use giftgenius_proto::v1::catalog_service_server::CatalogServiceServer;
 use giftgenius_proto::v1::order_service_server::OrderServiceServer;
 use giftgenius_proto::v1::recommender_service_server::RecommenderServiceServer;
 use giftgenius_proto::{Connection, FILE_DESCRIPTOR_SET, MAX_REQUEST_BYTES};
+use giftgenius_recommender::{Demand, Recommender, Settings};
 use tonic::server::NamedService;
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 
-pub use self::access::{Access, Scope};
-pub use self::gate::Gate;
-use self::metrics::Metrics;
-pub use self::parse::recommend_request;
-use crate::{Demand, Recommender, Settings};
+use crate::gate::Gate;
+use crate::metrics::Metrics;
+use crate::{Access, load};
+
+/// Several times the largest request that the limits on shoppers' calls allow. Decoding may take twelve times as much.
+const SHOPPERS_BYTES: usize = 2 << 20;
 
 /// One shop, served.
 pub struct Service {
-    index: Arc<LiveIndex>,
-    settings: Settings,
-    orders: Option<Arc<OrderBook>>,
-    demand: Demand,
-    metrics: Metrics,
+    pub(crate) index: Arc<LiveIndex>,
+    pub(crate) settings: Settings,
+    pub(crate) orders: Option<Arc<OrderBook>>,
+    pub(crate) demand: Demand,
+    pub(crate) metrics: Metrics,
     health: HealthReporter,
-    load: gate::Load,
+    pub(crate) load: load::Load,
 }
 
 impl Service {
@@ -49,18 +41,18 @@ impl Service {
         demand: Demand,
         max_in_flight: usize,
     ) -> Arc<Self> {
-        let (metrics, health, load) = (Metrics::new(), HealthReporter::new(), gate::Load::new(max_in_flight));
+        let (metrics, health, load) = (Metrics::new(), HealthReporter::new(), load::Load::new(max_in_flight));
         Arc::new(Self { index, settings, orders, demand, metrics, health, load })
     }
 
-    fn with_recommender<T>(&self, work: impl FnOnce(Recommender) -> T) -> T {
+    pub(crate) fn with_recommender<T>(&self, work: impl FnOnce(Recommender) -> T) -> T {
         work(Recommender { snapshot: &self.index.snapshot(), settings: &self.settings })
     }
 
     fn shoppers_routes(self: &Arc<Self>) -> Routes {
-        let recommender = RecommenderServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES);
+        let recommender = RecommenderServiceServer::from_arc(self.clone()).max_decoding_message_size(SHOPPERS_BYTES);
         Routes::new(recommender)
-            .add_service(OrderServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES))
+            .add_service(OrderServiceServer::from_arc(self.clone()).max_decoding_message_size(SHOPPERS_BYTES))
     }
 
     /// Every service, with health and reflection, for a gRPC server.
@@ -100,12 +92,26 @@ impl Service {
         }
     }
 
+    /// The parts of its job, and whether it is failing at each. Only with `updates` are its answers wrong.
+    pub fn faults(&self) -> [(&'static str, bool); 4] {
+        let Faults { updates, journal, generation } = self.index.faults();
+        let orders = self.orders.as_ref().is_some_and(|orders| orders.is_failing());
+        [("updates", updates), ("journal", journal), ("generation", generation), ("orders", orders)]
+    }
+
+    /// Leaves the orders database whole.
+    pub async fn close(&self) {
+        if let Some(orders) = &self.orders {
+            orders.close().await;
+        }
+    }
+
     pub fn demand(&self) -> &Demand {
         &self.demand
     }
 
     /// The metrics, in the OpenMetrics text format. `lag` is how far a copy may be behind its storage.
     pub fn metrics(&self, lag: Option<std::time::Duration>) -> String {
-        self.metrics.render(&self.index.snapshot(), self.load.in_flight(), lag)
+        self.metrics.render(&self.index.snapshot(), self.load.in_flight(), lag, &self.faults())
     }
 }

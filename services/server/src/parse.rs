@@ -2,26 +2,27 @@
 
 use giftgenius_catalog::{AgeRange, Country, Currency, Language};
 use giftgenius_proto::v1;
-use rust_decimal::Decimal;
-
-use crate::request::{
+use giftgenius_recommender::limits::{
     MAX_DAYS, MAX_VALUE_CHARS, QUANTITIES, check_count, check_length, check_range, check_values, quoted, refuse,
     unsupported_currency,
 };
-use crate::{Budget, Delivery, Filters, Recipient, RecommendRequest, Recommender, Result, SimilarRequest};
+use giftgenius_recommender::{
+    Budget, Delivery, Filters, Recipient, RecommendRequest, Recommender, Result, SimilarRequest,
+};
+use rust_decimal::Decimal;
 
 const MAX_EXCLUDED: usize = 500;
 /// Words that callers send for "not known".
 const NO_VALUE: [&str; 9] = ["", "unspecified", "unknown", "any", "none", "other", "unisex", "non-binary", "nonbinary"];
 
-pub(super) fn amount(field: &str, text: &str) -> Result<Option<Decimal>> {
+pub(crate) fn amount(field: &str, text: &str) -> Result<Option<Decimal>> {
     let text = text.trim();
     let parsed = || (text.len() <= 40).then(|| text.parse().or_else(|_| Decimal::from_scientific(text)).ok()).flatten();
     let fault = || refuse(field, format!("is {}; give a number such as 49.90", quoted(text)));
     if text.is_empty() { Ok(None) } else { parsed().map(Some).ok_or_else(fault) }
 }
 
-pub(super) fn currency(field: &str, code: &str, shop: Recommender) -> Result<Currency> {
+pub(crate) fn currency(field: &str, code: &str, shop: Recommender) -> Result<Currency> {
     let rates = shop.snapshot.rates();
     if code.trim().is_empty() {
         return Err(refuse(field, format!("is missing; give an ISO 4217 code such as {}", rates.catalog())));
@@ -38,11 +39,11 @@ fn budget(budget: Option<v1::Budget>, shop: Recommender) -> Result<Option<Budget
     Budget::new(min, max, currency("budget.currency", &budget.currency, shop)?).map(Some)
 }
 
-pub(super) fn country(field: &str, text: &str) -> Result<Country> {
+pub(crate) fn country(field: &str, text: &str) -> Result<Country> {
     text.parse().map_err(|_| refuse(field, format!("is {}; give a two-letter ISO 3166 code such as US", quoted(text))))
 }
 
-pub(super) fn recipient(
+pub(crate) fn recipient(
     field: &str,
     wire: Option<v1::Recipient>,
     language: Language,
@@ -113,7 +114,7 @@ pub fn recommend_request(wire: v1::RecommendGiftsRequest, shop: Recommender) -> 
     })
 }
 
-pub(super) fn similar_request(wire: v1::SimilarGiftsRequest, shop: Recommender) -> Result<SimilarRequest> {
+pub(crate) fn similar_request(wire: v1::SimilarGiftsRequest, shop: Recommender) -> Result<SimilarRequest> {
     Ok(SimilarRequest {
         limit: limit(wire.limit)?,
         filters: filters(wire.filters, &wire.locale, shop)?,
