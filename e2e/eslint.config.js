@@ -6,12 +6,9 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   {
-    files: ["services/mcp/**/*.js"],
-    languageOptions: { sourceType: "script" },
+    files: ["services/pages/**/*.js"],
+    languageOptions: { globals: globals.browser },
     rules: {
-      // The scripts of a page share one scope, which only the type checker sees whole.
-      "no-undef": "off",
-      "no-unused-vars": ["error", { vars: "local" }],
       "no-restricted-properties": [
         "error",
         { property: "innerHTML", message: "Product text must stay text." },

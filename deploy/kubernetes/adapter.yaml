@@ -26,7 +26,7 @@ spec:
       containers:
         - name: adapter
           image: giftgenius
-          args: [mcp, "--upstream=http://giftgenius-replica:50051", "--http=0.0.0.0:8080"]
+          args: [mcp, "--upstream=http://giftgenius-replica:50051", "--http=0.0.0.0:8080", "--web=0.0.0.0:8080"]
           # It faces the public, so its own token is the only secret that it gets.
           env:
             - { name: GIFTGENIUS_CONFIG, value: /etc/giftgenius/giftgenius.toml }

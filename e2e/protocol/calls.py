@@ -13,4 +13,5 @@ CALLS = {
     "get_gift": {"giftId": "goalie-gloves"},
     "estimate_delivery": {"giftId": "match-football", "country": "US"},
     "create_gift_order": {"giftId": "match-football", "quantity": 2},
+    "get_gift_pictures": {"giftIds": ["match-football"]},
 }

@@ -34,7 +34,8 @@ export async function newPage(test, browser, options) {
 export function settled(frame) {
   return frame.waitForFunction(
     () =>
-      [...document.images].every((image) => image.complete) &&
+      !document.querySelector(".picture.pending") &&
+      [...document.images].every((image) => image.complete || image.loading === "lazy") &&
       Math.abs(innerHeight - document.body.getBoundingClientRect().height) <= 1,
   );
 }

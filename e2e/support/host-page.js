@@ -16,6 +16,10 @@ window.mountWidget = async ({ text, _meta }, hostContext) => {
     window.modelContext = content[0].text;
     return {};
   };
+  bridge.onrequestdisplaymode = ({ mode }) => {
+    (window.modeRequests ??= []).push(mode);
+    return { mode };
+  };
   bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
   const initialized = new Promise((resolve) => (bridge.oninitialized = resolve));
   await bridge.connect(new PostMessageTransport(frame.contentWindow, frame.contentWindow));

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { PHONE_WIDTH, launchBrowser, newPage, settled } from "./browser.js";
 import { startShop } from "./shop.js";
+import { Shopper } from "./shopper.js";
 
 const CHAT_WIDTH = 760;
 /** The narrowest at which cards are tiles. */
@@ -41,35 +42,42 @@ export function useShop(options) {
   after(() => Promise.all([browser?.close(), shop?.stop()]));
 
   /** With `null` for arguments, the widget is left waiting for its first answer. */
-  return async (test, args = COFFEE) => {
+  return async (test, args = COFFEE, display = { displayMode: "fullscreen" }) => {
     const page = await newPage(test, browser, { viewport: { width: CHAT_WIDTH, height: 600 } });
     const host = new Host(page, shop);
-    await host.mount();
+    await host.mount(display);
     if (args) await host.recommend(args);
     return host;
   };
 }
 
-class Host {
-  /** The widget's tool calls, each with its `result`. */
+class Host extends Shopper {
+  /** The tool calls that the shopper caused, each with its `result`. */
   calls = [];
+  /** The arguments of each call for pictures. */
+  pictureCalls = [];
   links = [];
   refusesLinks = false;
   /** Takes over the next tool call; its argument forwards the call to the server. */
   interceptNext = null;
+  /** The same for every call for pictures. */
+  interceptPictures = (forward) => forward();
   #shopper = randomUUID();
 
-  constructor(page, shop) {
-    this.page = page;
-    this.shop = shop;
+  get root() {
+    return this.widget;
   }
 
-  async mount() {
+  async mount(display) {
     const { tools } = await this.shop.request("tools/list", {});
     const uri = tools.find(({ name }) => name === "recommend_gifts")._meta.ui.resourceUri;
     [this.resource] = (await this.shop.request("resources/read", { uri })).contents;
 
     await this.page.exposeFunction("callTool", async ({ name, arguments: args }) => {
+      if (name === "get_gift_pictures") {
+        this.pictureCalls.push(args);
+        return this.interceptPictures(() => this.callServer(name, args));
+      }
       const intercept = this.interceptNext ?? ((forward) => forward());
       this.interceptNext = null;
       const call = { name, arguments: args };
@@ -84,24 +92,32 @@ class Host {
     await this.page.goto(this.shop.assetsUrl);
     await this.page.addScriptTag({ content: HOST_SCRIPT });
     await this.page.evaluate(
-      (resource) => window.mountWidget(resource, { theme: "light", locale: "en-US" }),
-      this.resource,
+      ([resource, display]) => window.mountWidget(resource, { theme: "light", locale: "en-US", ...display }),
+      [this.resource, display],
     );
     [this.widget] = this.page.mainFrame().childFrames();
   }
 
-  callServer(name, args) {
-    return this.shop.request("tools/call", {
+  /** Like some real hosts, this one never passes on a result's `_meta`. */
+  async callServer(name, args) {
+    const result = await this.shop.request("tools/call", {
       name,
       arguments: args,
       _meta: { "openai/subject": this.#shopper },
     });
+    delete result._meta;
+    return result;
   }
 
   /** Delivers the model's call and its result, by default the server's. */
   async recommend(args, result) {
     result ??= await this.callServer("recommend_gifts", args);
     await this.bridge("sendToolInput", { arguments: args });
+    await this.show(result);
+  }
+
+  /** Delivers a result alone. */
+  async show(result) {
     await this.bridge("sendToolResult", result);
     await this.widget.locator(".cards, .empty, .notice").waitFor();
     await settled(this.widget);
@@ -121,48 +137,17 @@ class Host {
     return JSON.parse(await this.page.evaluate(() => window.modelContext));
   }
 
-  card(title) {
-    return this.widget.getByRole("article").filter({ has: this.button(title) });
-  }
-
-  button(name, scope = this.widget) {
-    return scope.getByRole("button", { name, exact: true });
-  }
-
-  titles() {
-    return this.widget.locator(".title").allTextContents();
-  }
-
   heading() {
-    return this.widget.locator("h1").textContent();
+    return this.widget.locator(".heading").textContent();
   }
 
   focusedText() {
     return this.widget.evaluate(() => document.activeElement.textContent);
   }
 
-  /** Clicks a button, on a gift's card if one is named, and waits for what follows. */
-  async click(name, title) {
-    await this.button(name, title && this.card(title)).click();
-    await this.idle();
-  }
-
-  async press(key) {
-    await this.page.keyboard.press(key);
-    await this.idle();
-  }
-
   async idle() {
-    await this.widget.locator('main[aria-busy="false"]').waitFor();
+    await this.widget.locator('.stage[aria-busy="false"]').waitFor();
     await settled(this.widget);
-  }
-
-  async tabTo(target) {
-    for (let presses = 0; presses < 60; presses++) {
-      await this.page.keyboard.press("Tab");
-      if (await target.evaluate((node) => node === document.activeElement)) return;
-    }
-    assert.fail(`Tab never reached ${target}`);
   }
 
   async nextLink() {

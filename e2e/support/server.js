@@ -26,7 +26,8 @@ async function freeAddresses(count) {
 export async function startServer(args, cwd) {
   const [grpc, mcp] = await freeAddresses(2);
   const url = `http://${mcp}`;
-  const child = spawn(BINARY, [...args, "--grpc", grpc, "--mcp", mcp], {
+  const web = args[0] === "serve" ? ["--web", mcp] : [];
+  const child = spawn(BINARY, [...args, "--grpc", grpc, "--mcp", mcp, ...web], {
     cwd,
     stdio: ["ignore", "ignore", "pipe"],
   });

@@ -5,6 +5,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { run, startServer } from "./server.js";
 
 export const SHOP_URL = "https://shop.example.com";
@@ -29,7 +30,7 @@ export const WORDY = {
 
 // prettier-ignore
 const PRODUCTS = [
-  { id: 101, title: "Hand Coffee Grinder", price: 48, sale_price: 39, image: "beans", brand: "Burr & Co",
+  { id: 101, title: "Hand Coffee Grinder", price: 48, sale_price: 39, image: "beans", gallery: 14, brand: "Burr & Co",
     description: "Steel burrs and a walnut handle, for fresh coffee from espresso to French press." },
   { id: 102, title: "Pour-Over Coffee Set", price: 34.5, image: "cup" },
   { id: 103, title: MARKUP_TITLE, price: 14, image: "cup" },
@@ -38,12 +39,15 @@ const PRODUCTS = [
   { id: 106, title: "Online Coffee Brewing Course", price: 29, kind: "digital", image: "laptop" },
   { id: 1071, group_id: 107, title: "Coffee Lover's Hoodie", price: 42, options: "Size: M; Colour: Red", image: "hoodie" },
   { id: 1072, group_id: 107, price: 44, options: "Size: M; Colour: Blue" },
-  { id: 1073, group_id: 107, price: 46, options: "Size: L; Colour: Blue" },
+  { id: 1073, group_id: 107, price: 46, options: "Size: L; Colour: Blue", lead_days: 20 },
   { id: 1074, group_id: 107, price: 46, options: "Size: XL; Colour: Blue", stock: 0 },
   { id: 201, title: "Dinosaur Figure Set", price: 24, category: "Toys", min_age: 1, max_age: 8, image: "dinosaur" },
   { id: 202, title: "Wooden Dinosaur Puzzle", price: 16, category: "Toys", min_age: 1, max_age: 6, image: "puzzle" },
   { id: 203, title: "Dinosaur Skeleton Model Kit", price: 28, category: "Toys", min_age: 14, image: "dinosaur" },
   { id: 301, ...WORDY, price: 1249.99, sale_price: 1099.99, category: "Yoga", image: "mat" },
+  // More variants than one answer holds, of which only the last is left.
+  ...Array.from({ length: 400 }, (_, number) => ({ id: 4000 + number, group_id: 400, title: "Chess Club Badge", price: 6,
+    category: "Chess", options: `Number: ${number + 1}`, stock: number === 399 ? 3 : 0 })),
 ];
 
 const CONFIG = `
@@ -69,13 +73,18 @@ database = "orders.db"
 checkout = "shopify"
 `;
 
-function feed(picturesUrl) {
-  const rows = PRODUCTS.map((product) => ({
+function feed(picturesUrl, changes = {}) {
+  const rows = PRODUCTS.map(({ gallery = 0, ...product }) => ({
     category: "Coffee",
     currency: "USD",
     ...product,
+    ...changes[product.id],
     url: `${SHOP_URL}/p/${product.id}`,
     image: product.image && `${picturesUrl}/${product.image}.svg`,
+    additional_image_link: Array.from(
+      { length: gallery },
+      (_, number) => `${picturesUrl}/cup.svg?${number}`,
+    ).join(","),
   }));
   const columns = [...new Set(rows.flatMap(Object.keys))];
   const quoted = (value = "") => `"${String(value).replaceAll('"', '""')}"`;
@@ -83,12 +92,17 @@ function feed(picturesUrl) {
   return [columns.join(","), ...lines, ""].join("\n");
 }
 
-/** Serves the shop's pictures, and at `/` a blank page for the host to live in. */
-function serveAssets(request, response) {
+/** Serves the shop's pictures and its site's pages, and at `/` a blank page for the host to live in. */
+function serveAssets(pages, request, response) {
+  const { pathname } = new URL(request.url, "http://localhost");
+  if (pages.has(pathname)) {
+    const { headers, body } = pages.get(pathname);
+    return response.writeHead(200, headers).end(body);
+  }
   if (request.url === "/") {
     return response.setHeader("Content-Type", "text/html").end('<!doctype html><body style="margin: 0">');
   }
-  const name = request.url.slice(1, -".svg".length);
+  const name = pathname.slice(1, -".svg".length);
   if (!Object.hasOwn(PICTURES, name)) return response.writeHead(404).end();
   const hue = 25 + Object.keys(PICTURES).indexOf(name) * 60;
   response.setHeader("Content-Type", "image/svg+xml").end(
@@ -101,7 +115,8 @@ function serveAssets(request, response) {
 
 export async function startShop({ takesOrders }) {
   const folder = await mkdtemp(join(tmpdir(), "giftgenius-e2e-"));
-  const assets = createServer(serveAssets).listen(0, "127.0.0.1");
+  const pages = new Map();
+  const assets = createServer((...exchange) => serveAssets(pages, ...exchange)).listen(0, "127.0.0.1");
   await once(assets, "listening");
   const assetsUrl = `http://127.0.0.1:${assets.address().port}`;
   let server;
@@ -111,15 +126,36 @@ export async function startShop({ takesOrders }) {
     await rm(folder, { recursive: true });
   };
 
-  try {
-    await writeFile(join(folder, "feed.csv"), feed(assetsUrl));
-    await writeFile(join(folder, "giftgenius.toml"), CONFIG + (takesOrders ? ORDERS_CONFIG : ""));
-    const flags = ["--index", "index", "--config", "giftgenius.toml"];
+  const flags = ["--index", "index", "--config", "giftgenius.toml"];
+  const reindex = async (changes) => {
+    await writeFile(join(folder, "feed.csv"), feed(assetsUrl, changes));
     await run(["reindex", "feed.csv", ...flags], folder);
+  };
+  /** Publishes the feed with changes by row id, and waits until they show in a gift. */
+  const publish = async (giftId, changes) => {
+    const call = { name: "get_gift", arguments: { giftId } };
+    const served = async () => JSON.stringify(await server.request("tools/call", call));
+    const before = await served();
+    await reindex(changes);
+    for (let waits = 0; (await served()) === before; waits++) {
+      if (waits === 100) throw new Error(`gift ${giftId} did not change`);
+      await sleep(100);
+    }
+  };
+  /** Changes a gift until the end of a test. */
+  const change = async (test, giftId, changes) => {
+    await publish(giftId, changes);
+    test.after(() => publish(giftId, {}));
+  };
+
+  try {
+    const web = `[web]\nallowed_origins = ["${assetsUrl}"]\ncalls_per_minute = 10_000\n`;
+    await writeFile(join(folder, "giftgenius.toml"), CONFIG + web + (takesOrders ? ORDERS_CONFIG : ""));
+    await reindex();
     server = await startServer(["serve", ...flags], folder);
   } catch (error) {
     await stop();
     throw error;
   }
-  return { assetsUrl, request: server.request, stop };
+  return { url: server.url, assetsUrl, pages, request: server.request, change, stop };
 }

@@ -40,6 +40,82 @@ describe("browsing a shop that takes no orders", () => {
     await host.inspect("cards");
   });
 
+  it("draws the cards without _meta, then asks for their pictures", async (t) => {
+    const host = await open(t, null);
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    host.interceptPictures = (forward) => released.then(forward);
+    const { structuredContent } = await host.callServer("recommend_gifts", COFFEE);
+    await host.bridge("sendToolResult", { content: [], structuredContent });
+    await host.button(GRINDER).focus();
+    assert.equal(await host.widget.locator("img").count(), 0);
+
+    release();
+    await host.idle();
+    assert.deepEqual(host.pictureCalls, [{ giftIds: structuredContent.items.map(({ id }) => id) }]);
+    assert.match(await host.card(GRINDER).locator("img").getAttribute("src"), /beans\.svg$/);
+    await host.widget.locator("header").getByText("Example Gifts").waitFor();
+    assert.equal(await host.focusedText(), GRINDER);
+  });
+
+  it("keeps the cards and their links when the host cannot call tools", async (t) => {
+    const host = await open(t, null);
+    host.interceptPictures = () => Promise.reject(new Error("not supported"));
+    await host.recommend(COFFEE);
+    await host.card(GRINDER).getByText("No picture").waitFor();
+    assert.equal(await host.widget.getByRole("alert").count(), 0);
+    await host.card(GRINDER).getByRole("link", { name: "Buy" }).click();
+    assert.equal((await host.nextLink()).href, `${SHOP_URL}/p/101`);
+  });
+
+  it("follows up from the answer's text alone, and a child stays a child", async (t) => {
+    const host = await open(t, null);
+    const args = { ...COFFEE, segments: ["dinosaurs", "toddler"], locale: "uk-UA" };
+    const { content } = await host.callServer("recommend_gifts", args);
+    await host.show({ content });
+    await host.click("Не це", "Wooden Dinosaur Puzzle");
+    assert.deepEqual(await host.titles(), ["Dinosaur Figure Set"]);
+    await host.click("Не це", "Dinosaur Figure Set");
+    assert.deepEqual(host.lastCall.arguments, { ...args, locale: "uk", excludeIds: ["202", "201"] });
+    assert.deepEqual(await host.titles(), []);
+  });
+
+  it("follows up a model's sloppy call as the server understood it", async (t) => {
+    const budget = JSON.stringify(COFFEE.budget);
+    const sloppy = { segments: "dinosaurs", budget, age: "3", exclude_ids: "[101]", limit: "4" };
+    const host = await open(t, { ...sloppy, locale: null });
+    await host.click("Not this", "Wooden Dinosaur Puzzle");
+    await host.click("Not this", "Dinosaur Figure Set");
+    assert.deepEqual(host.lastCall.arguments, {
+      segments: ["dinosaurs"],
+      budget: COFFEE.budget,
+      occasion: "unspecified",
+      recipient: { age: 3 },
+      excludeIds: ["101", "202", "201"],
+      limit: 4,
+      locale: "en",
+    });
+  });
+
+  it("dismisses a similar gift before and after the host tells of the call", async (t) => {
+    const host = await open(t, null);
+    const args = { giftId: "101", cheaper: true, limit: 3 };
+    await host.show(await host.callServer("similar_gifts", args));
+    assert.equal(await host.heading(), "Similar gifts");
+    const [first, ...rest] = await host.titles();
+    await host.click("Not this", first);
+    assert.deepEqual(await host.titles(), rest);
+    assert.deepEqual(host.calls, []);
+
+    await host.click("Undo");
+    await host.bridge("sendToolInput", { arguments: args });
+    await host.click("Not this", first);
+    const { excludeIds, ...sent } = host.lastCall.arguments;
+    assert.deepEqual(sent, { ...args, limit: 1, locale: "en" });
+    assert.equal(excludeIds.length, 3);
+    assert.deepEqual((await host.titles()).slice(1), rest);
+  });
+
   it("keeps a title that looks like markup as text", async (t) => {
     const host = await open(t);
     await host.click(MARKUP_TITLE);
@@ -100,18 +176,21 @@ describe("browsing a shop that takes no orders", () => {
       arriveWithinDays: 10,
     };
     const budget = { min: 20, max: 50, currency: "USD" };
-    const host = await open(t, { ...COFFEE, ...filters, budget, excludeIds: ["105"] });
-    const first = await host.titles();
+    const host = await open(t, { ...COFFEE, ...filters, budget, excludeIds: ["105"], limit: 3 });
     const assertSent = (name, expected) => {
       assert.equal(host.lastCall.name, name);
       assert.ok(!host.lastCall.result.isError, host.lastCall.result.content[0].text);
-      const all = { ...filters, locale: COFFEE.locale, excludeIds: ["105", "104"], ...expected };
+      const { dismissed = ["105", "104"], ...own } = expected;
+      assert.ok(dismissed.every((id) => host.lastCall.arguments.excludeIds.includes(id)));
+      const all = { ...filters, locale: COFFEE.locale, ...own };
       for (const [key, value] of Object.entries(all))
         assert.deepEqual(host.lastCall.arguments[key], value, key);
     };
 
+    await host.click("More ideas");
+    assertSent("recommend_gifts", { budget, segments: ["coffee"], occasion: "birthday", dismissed: ["105"] });
+    const first = await host.titles();
     await host.click("Not this", "Single-Origin Coffee Beans");
-    assertSent("recommend_gifts", { budget, segments: ["coffee"], occasion: "birthday" });
     assert.ok(!(await host.titles()).includes("Single-Origin Coffee Beans"));
 
     await host.click("More like this", GRINDER);
@@ -127,11 +206,12 @@ describe("browsing a shop that takes no orders", () => {
     await host.inspect("cheaper");
 
     await host.click("Not this", MARKUP_TITLE);
-    assertSent("similar_gifts", { giftId: "102", cheaper: true, excludeIds: ["105", "104", "103"] });
+    assertSent("similar_gifts", { giftId: "102", cheaper: true, dismissed: ["105", "104", "103"] });
 
+    const calls = host.calls.length;
     for (const way of ["Undo", "Back", "Back", "Back", "Undo"]) await host.click(way);
     assert.deepEqual(await host.titles(), first);
-    assert.equal(host.calls.length, 5);
+    assert.equal(host.calls.length, calls);
   });
 
   it("keeps a child's life stage when asking for similar gifts", async (t) => {
@@ -145,6 +225,15 @@ describe("browsing a shop that takes no orders", () => {
     const host = await open(t, { ...COFFEE, segments: ["fishing", "toddler"] });
     await host.widget.getByRole("button", { name: "Look beyond these interests" }).click();
     await host.idle();
+    assert.deepEqual((await host.titles()).sort(), ["Dinosaur Figure Set", "Wooden Dinosaur Puzzle"]);
+  });
+
+  it("offers a related interest when nothing fits, and a child stays a child", async (t) => {
+    const host = await open(t, { ...COFFEE, segments: ["dragons", "toddler"] });
+    await host.inspect("empty-with-related");
+    await host.widget.getByRole("button", { name: /^Try dinosaurs/i }).click();
+    await host.idle();
+    assert.deepEqual(host.lastCall.arguments.segments, ["dinosaurs", "toddler"]);
     assert.deepEqual((await host.titles()).sort(), ["Dinosaur Figure Set", "Wooden Dinosaur Puzzle"]);
   });
 
@@ -195,7 +284,7 @@ describe("browsing a shop that takes no orders", () => {
 
   it("translates a failure that no retry would fix", async (t) => {
     const host = await open(t, { ...COFFEE, locale: "uk-UA", budget: { max: 50, currency: "JPY" } });
-    assert.equal(await host.widget.getByRole("alert").textContent(), "Магазин не показує ціни в цій валюті.");
+    assert.match(await host.widget.getByRole("alert").textContent(), /^Магазин не показує ціни в цій валюті/);
     await host.inspect("error");
   });
 

@@ -22,7 +22,7 @@ async function screenshot(page, name) {
   await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }
 
-describe("the demo page", () => {
+describe("the demo", () => {
   let server, browser;
   before(async () => {
     server = await startServer(["demo"]);
@@ -30,39 +30,54 @@ describe("the demo page", () => {
   });
   after(() => Promise.all([browser?.close(), server?.stop()]));
 
-  it("turns a description into cards, and forwards their calls and links", async (t) => {
+  it("shows the finder, and says that a product's page is no cart", async (t) => {
     const page = await newPage(t, browser, { viewport: { width: 1160, height: 800 } });
     await page.goto(server.url);
-    await screenshot(page, "demo-start");
-    await page.getByLabel("Who is it for?").fill("My brother loves football and board games");
-    await page.getByLabel("Budget").fill("50");
-    let widget = await widgetAfter(page, () => page.getByRole("button", { name: "Find gifts" }).click());
-    assert.match((await widget.locator(".title").allTextContents()).join(), /football|soccer/i);
-    assert.equal(await widget.locator(".missing").count(), 0, "every sample gift has a picture");
+    await page
+      .getByLabel("Who is the gift for?")
+      .fill("My brother, 28, loves football and board games, under $50");
+    await page.getByRole("button", { name: "Find gifts" }).click();
+    await page.locator(".card").first().waitFor();
+    await page.waitForLoadState("networkidle");
+    assert.match((await page.locator(".title").allTextContents()).join(), /football|soccer/i);
+    assert.equal(await page.locator(".missing").count(), 0, "every sample gift has a picture");
     await screenshot(page, "demo");
 
-    const category = widget.getByRole("group", { name: "Narrow by category" }).getByRole("button").first();
+    const category = page.getByRole("group", { name: "Narrow by category" }).getByRole("button").first();
     const name = await category.textContent();
     await category.click();
-    await widget.getByRole("heading", { name: `Gift ideas · ${name}` }).waitFor();
-    assert.ok((await page.locator("#call-log").textContent()).includes(`"require":["${name}"]`));
+    await page.getByRole("button", { name: `Remove: Only ${name}` }).waitFor();
 
-    await widget.getByRole("button", { name: "More like this" }).first().click();
-    await widget.getByRole("heading", { name: /^More like/ }).waitFor();
+    await page.getByRole("button", { name: "Buy" }).first().click();
+    await page.getByRole("button", { name: "Continue to checkout" }).click();
+    await page.getByRole("heading", { name: "Finish your order in the shop" }).waitFor();
+    await page.getByRole("alert").getByText("https://shop.example.com/p/").waitFor();
+    await screenshot(page, "demo-link");
+  });
 
+  it("hosts the cards as an assistant would, in each language", async (t) => {
+    const page = await newPage(t, browser, { viewport: { width: 900, height: 800 } });
+    const submit = () => page.locator("#form button").click();
+    await page.goto(`${server.url}/assistant`);
+    await page.getByLabel("Who is it for?").fill("My brother loves football");
+    const widget = await widgetAfter(page, submit);
+    await screenshot(page, "assistant");
     await widget.getByRole("button", { name: "Buy" }).first().click();
+    await page.locator("body.fullscreen").waitFor();
     await widget.getByRole("button", { name: "Continue to checkout" }).click();
     await page.getByRole("dialog").getByText("https://shop.example.com/p/").waitFor();
-    await screenshot(page, "demo-link");
-    await page.getByRole("button", { name: "Close" }).click();
 
     await page.setViewportSize({ width: PHONE_WIDTH, height: 800 });
     await page.emulateMedia({ colorScheme: "dark" });
     for (const language of ["uk", "az"]) {
-      widget = await widgetAfter(page, () => page.locator(`#examples [lang="${language}"]`).click());
-      await widget.locator(`html[lang="${language}"][data-theme="dark"]`).waitFor();
+      await page.goto(`${server.url}/assistant?lang=${language}`);
+      await (
+        await widgetAfter(page, submit)
+      )
+        .locator(`html[lang="${language}"][data-theme="dark"]`)
+        .waitFor();
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE_WIDTH);
-      await screenshot(page, `demo-${language}-phone-dark`);
+      await screenshot(page, `assistant-${language}-phone-dark`);
     }
   });
 });

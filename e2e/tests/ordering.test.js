@@ -4,6 +4,7 @@ import { COFFEE, failure, useShop } from "../support/host.js";
 import { SHOP_URL } from "../support/shop.js";
 
 const HOODIE = "Coffee Lover's Hoodie";
+const GRINDER = "Hand Coffee Grinder";
 const CHECKOUT = "Continue to checkout";
 
 async function assertOpensCart(host, cart) {
@@ -32,12 +33,20 @@ describe("ordering", () => {
 
     await host.click(CHECKOUT);
     assert.equal(host.lastCall.arguments.message, "Happy birthday <3 & more");
+    assert.equal(host.lastCall.arguments.expectedPrice, 46);
     await assertOpensCart(host, "1073:2");
     await host.widget.getByText(`2 × ${HOODIE} · L / Blue`).waitFor();
     await host.widget.getByText("$92").waitFor();
     await host.inspect("ordered");
     await host.widget.getByRole("link", { name: "Open checkout" }).click();
     await assertOpensCart(host, "1073:2");
+  });
+
+  it("orders a variant that the gift's first answer lacks", async (t) => {
+    const host = await open(t, { ...COFFEE, segments: ["chess"] });
+    await host.click("Buy", "Chess Club Badge");
+    await host.click(CHECKOUT);
+    await assertOpensCart(host, "4399:1");
   });
 
   it("asks where to send a digital gift", async (t) => {
@@ -61,10 +70,10 @@ describe("ordering", () => {
       await host.press("Tab");
     };
     await host.click(HOODIE);
-    await host.widget.getByText("Delivery in 2–5 days for $6.50").waitFor();
+    await host.widget.getByText(/^Arrives \w+ \d+ – \w+ \d+, for \$6\.50 /).waitFor();
     await host.inspect("detail-delivery");
     await setQuantity("2");
-    await host.widget.getByText("Free delivery in 2–5 days").waitFor();
+    await host.widget.getByText("free of charge").waitFor();
 
     host.interceptNext = () => failure("SERVICE_UNAVAILABLE", true);
     await setQuantity("1");
@@ -98,8 +107,8 @@ describe("ordering", () => {
   });
 
   for (const { locale, currency, delivery, checkout } of [
-    { locale: "uk", currency: "UAH", delivery: "Доставка за 2–5 днів", checkout: "Перейти до оплати" },
-    { locale: "az", currency: "AZN", delivery: "2–5 gün ərzində çatdırılma", checkout: "Ödənişə keç" },
+    { locale: "uk", currency: "UAH", delivery: /^Прибуде \d+ [а-яі]+ – /, checkout: "Перейти до оплати" },
+    { locale: "az", currency: "AZN", delivery: /^Çatdırılma: \d+ [a-z]+ – /, checkout: "Ödənişə keç" },
   ]) {
     it(`gets to the checkout in "${locale}"`, async (t) => {
       const host = await open(t, { ...COFFEE, locale, country: "US", budget: { max: 2500, currency } });
@@ -116,7 +125,7 @@ describe("ordering", () => {
     const host = await open(t);
     const orderId = (result) => result.structuredContent.order.id;
     let lost;
-    await host.click("Hand Coffee Grinder");
+    await host.click(GRINDER);
     host.interceptNext = async (forward) => {
       lost = await forward();
       throw new Error("connection lost");
@@ -140,16 +149,85 @@ describe("ordering", () => {
     assert.deepEqual(host.links, []);
   });
 
+  it("takes orders although the pictures failed at first", async (t) => {
+    const host = await open(t, null);
+    host.interceptPictures = () => failure("RATE_LIMITED", true);
+    await host.recommend(COFFEE);
+    host.interceptPictures = (forward) => forward();
+    await host.click(GRINDER);
+    await host.click(CHECKOUT);
+    await assertOpensCart(host, "101:1");
+  });
+
+  it("shows the current price where the card's is out of date", async (t) => {
+    const host = await open(t);
+    await host.shop.change(t, "107", { 1071: { price: 43.5 } });
+    await host.click(HOODIE);
+    assert.equal(await host.widget.locator(".price").textContent(), "$43.50");
+    assert.equal(
+      await host.widget.getByRole("alert").textContent(),
+      "The price has changed from $42 to $43.50.",
+    );
+    await host.click(CHECKOUT);
+    assert.equal(host.lastCall.result.structuredContent.order.total, 43.5);
+  });
+
+  it("asks again when the price changes before the order, and keeps what was typed", async (t) => {
+    const host = await open(t);
+    const orders = () => host.calls.filter(({ name }) => name === "create_gift_order");
+    await host.click(HOODIE);
+    await host.widget.getByRole("radio", { name: "Blue" }).check();
+    await host.widget.getByLabel("Quantity").fill("2");
+    await host.widget.getByLabel("Gift message").fill("Enjoy");
+    await host.shop.change(t, "107", { 1072: { price: 49 } });
+    await host.click(CHECKOUT);
+    assert.match(await host.focusedText(), /^The price has changed from \$44 to \$49\. Nothing has been/);
+    assert.equal(await host.widget.locator(".price").textContent(), "$49");
+    assert.equal(orders().length, 1);
+    assert.deepEqual(host.links, []);
+    await host.inspect("price-changed");
+
+    await host.click(CHECKOUT);
+    await assertOpensCart(host, "1072:2");
+    await host.widget.getByText("$98").waitFor();
+    const [refused, placed] = orders().map((call) => call.arguments);
+    assert.deepEqual([refused.expectedPrice, placed.expectedPrice, placed.message], [44, 49, "Enjoy"]);
+    assert.notEqual(placed.idempotencyKey, refused.idempotencyKey);
+  });
+
+  for (const when of ["the card", "the form"]) {
+    it(`makes the shopper choose when the variant on ${when} has sold out`, async (t) => {
+      const host = await open(t);
+      const radio = (name) => host.widget.getByRole("radio", { name, exact: true });
+      if (when === "the form") await host.click(HOODIE);
+      await host.shop.change(t, "107", { 1071: { stock: 0 } });
+      await host.click(when === "the form" ? CHECKOUT : HOODIE);
+      const told = "“M / Red” has sold out. Choose an option to continue.";
+      assert.equal(await host.widget.getByRole("alert").textContent(), told);
+      assert.equal(await host.widget.getByRole("radio", { checked: true }).count(), 0);
+      await host.inspect("variant-sold-out");
+
+      await radio("Blue").check();
+      await host.click(CHECKOUT);
+      assert.equal(await host.focusedText(), told, "no size is chosen yet");
+      assert.equal(host.lastCall.name, "get_gift");
+
+      await radio("L").check();
+      await host.click(CHECKOUT);
+      await assertOpensCart(host, "1073:1");
+    });
+  }
+
   it("gets to the checkout by keyboard alone", async (t) => {
     const host = await open(t);
-    const place = (await host.titles()).indexOf("Hand Coffee Grinder");
-    await host.tabTo(host.button("Not this", host.card("Hand Coffee Grinder")));
+    const place = (await host.titles()).indexOf(GRINDER);
+    await host.tabTo(host.button("Not this", host.card(GRINDER)));
     await host.press("Enter");
     assert.equal(await host.focusedText(), (await host.titles()).slice(0, place + 1).at(-1));
     assert.match(await host.widget.getByRole("status").textContent(), /^Removed “Hand Coffee Grinder”/);
 
     if ((await host.focusedText()) !== HOODIE) {
-      await host.widget.locator("h1").focus();
+      await host.widget.locator(".heading").focus();
       await host.tabTo(host.button(HOODIE));
     }
     await host.press("Enter");

@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::StatusCode;
+use axum::extract::Request;
+use axum::middleware::map_request;
 use axum::routing::get;
+use http::HeaderValue;
+use http::header::ACCEPT;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
@@ -15,10 +18,23 @@ const CHATGPT_ORIGIN: &str = "https://chatgpt.com";
 /// Several times the largest call that the tools' limits allow.
 const MAX_BODY_BYTES: usize = 2 << 20;
 
+/// The protocol has clients accept events too, but every answer here is JSON, so those that take JSON will do.
+async fn accept_json_alone(mut request: Request) -> Request {
+    let takes_json = |value: &HeaderValue| {
+        value
+            .to_str()
+            .is_ok_and(|types| ["application/json", "application/*", "*/*"].iter().any(|it| types.contains(it)))
+    };
+    if !request.headers().contains_key(ACCEPT) || request.headers().get_all(ACCEPT).iter().any(takes_json) {
+        request.headers_mut().insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    }
+    request
+}
+
 impl Adapter {
-    /// Serves MCP at `/mcp`. `/readyz` succeeds while the gRPC service answers, and `/healthz` always.
+    /// Serves MCP at `/mcp`, and OpenAI's challenge.
     pub fn router(&self) -> Router {
-        let settings = &self.0.settings;
+        let settings = &self.settings;
         let hosts: Vec<&str> =
             LOOPBACK_HOSTS.into_iter().chain(settings.allowed_hosts.iter().map(String::as_str)).collect();
         let own_origins = hosts.iter().flat_map(|host| {
@@ -33,13 +49,14 @@ impl Adapter {
             .with_allowed_origins(origins)
             .enforce_origin_validation()
             .with_allowed_hosts(hosts);
-        let (for_calls, for_probes) = (self.clone(), self.clone());
+        let adapter = self.clone();
         let service =
-            StreamableHttpService::new(move || Ok(for_calls.clone()), Arc::new(NeverSessionManager::default()), config);
-        let ready = async move || match for_probes.fetch_shop().await {
-            Ok(_) => (StatusCode::OK, "ready\n"),
-            Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the gRPC service does not answer\n"),
-        };
-        Router::new().route_service("/mcp", service).route("/readyz", get(ready)).route("/healthz", get("alive\n"))
+            StreamableHttpService::new(move || Ok(adapter.clone()), Arc::new(NeverSessionManager::default()), config);
+        let router = Router::new().route_service("/mcp", service.clone()).route_service("/mcp/", service);
+        let router = router.route_layer(map_request(accept_json_alone));
+        match settings.challenge_token.clone() {
+            Some(token) => router.route("/.well-known/openai-apps-challenge", get(token)),
+            None => router,
+        }
     }
 }

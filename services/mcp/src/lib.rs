@@ -1,16 +1,10 @@
-//! The MCP adapter: tools and widget. It translates to and from gRPC, and decides nothing.
+//! The MCP adapter: the tools and their widget, for ChatGPT and other hosts.
 
 mod adapter;
-mod app;
 mod http;
-mod lenient;
-mod limiter;
-mod page;
-mod schema;
+mod listing;
 mod server;
-mod tool;
+mod widget;
 
 pub use adapter::{Adapter, AdapterSettings};
-pub use app::listing;
-pub use page::{DemoShop, demo_page};
-pub use tool::{list_json, recommend_request, similar_request};
+pub use listing::{Listing, TestCase};

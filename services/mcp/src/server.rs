@@ -1,45 +1,62 @@
 //! The MCP methods.
 
-use std::time::Instant;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use giftgenius_pages::WIDGET;
 use giftgenius_proto::Failure;
+use giftgenius_tools::{Audience, Caller, Definition, Role, address_of, definitions, failure_json};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Icon, Implementation,
     ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, MetaObject, PaginatedRequestParams,
     ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource, ResourceContents,
-    ServerCapabilities, ServerConfig,
+    ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 
 use crate::Adapter;
-use crate::adapter::new_request_id;
-use crate::app::APP;
-use crate::page::{WIDGET, WIDGET_MIME, WIDGET_PREFIX, widget_meta, widget_uri};
-use crate::tool::{self, Call, Reply};
+use crate::adapter::FOR_MODEL;
+use crate::widget::{WIDGET_MIME, WIDGET_PREFIX, widget_meta, widget_uri};
 
 /// The tools and the widget's origins follow the shop's settings, so a host should ask again now and then.
 const CACHE_MS: u64 = 60_000;
 const UI_EXTENSION: &str = "io.modelcontextprotocol/ui";
 
-pub(crate) fn meta(value: Value) -> MetaObject {
+fn meta(value: Value) -> MetaObject {
     MetaObject(if let Value::Object(fields) = value { fields } else { Default::default() })
 }
 
-fn result(outcome: Result<Reply, Failure>) -> CallToolResult {
+fn result(outcome: Result<Value, Failure>) -> CallToolResult {
     match outcome {
-        Ok(Reply { answer, view }) => {
-            CallToolResult::structured(answer).with_meta(view.map(|view| meta(json!({ "giftgenius/view": view }))))
-        }
+        Ok(answer) => CallToolResult::structured(answer),
         // Only as text: some clients hold structured content to the output schema even in a failure.
-        Err(Failure { code, message, .. }) => {
-            let error = json!({ "code": code.as_str(), "message": message, "retryable": code.is_retryable() });
-            CallToolResult::error(vec![ContentBlock::text(json!({ "ok": false, "error": error }).to_string())])
-        }
+        Err(failure) => CallToolResult::error(vec![ContentBlock::text(failure_json(&failure).to_string())]),
     }
+}
+
+fn listed(Definition { name, role, text, input, output, .. }: Definition, widget_uri: &str) -> Tool {
+    let mut about = json!({
+        "openai/toolInvocation/invoking": text.invoking,
+        "openai/toolInvocation/invoked": text.invoked,
+        "openai/widgetAccessible": true,
+    });
+    match role {
+        Role::Lists => {
+            (about["ui"], about["openai/outputTemplate"]) = (json!({ "resourceUri": widget_uri }), widget_uri.into());
+        }
+        Role::ServesCards => about["ui"] = json!({ "visibility": ["app"] }),
+        Role::Informs | Role::Orders => {}
+    }
+    let changes_things = role == Role::Orders;
+    let annotations = ToolAnnotations::new().read_only(!changes_things).idempotent(!changes_things);
+    Tool::new(name, text.description.clone(), input)
+        .with_title(&text.title)
+        .with_raw_output_schema(Arc::new(output))
+        .with_annotations(annotations.destructive(changes_things).open_world(changes_things))
+        .with_meta(meta(about))
 }
 
 impl Adapter {
@@ -58,11 +75,12 @@ impl ServerHandler for Adapter {
         let mut capabilities = ServerCapabilities::builder().enable_tools().enable_resources().build();
         capabilities.extensions =
             Some([(UI_EXTENSION.to_owned(), meta(json!({ "mimeTypes": [WIDGET_MIME] })).0)].into());
-        let mut server = Implementation::new("giftgenius", env!("CARGO_PKG_VERSION"));
-        (server.title, server.description) = (Some(APP.name.clone()), Some(APP.description.clone()));
+        let (mut server, listing) =
+            (Implementation::new("giftgenius", env!("CARGO_PKG_VERSION")), &self.settings.listing);
+        (server.title, server.description) = (Some(listing.name.clone()), Some(listing.description.clone()));
         server.icons =
-            Some(vec![Icon::new(format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(&APP.icon)))]);
-        ServerConfig::new(capabilities).with_instructions(&APP.instructions).with_server_info(server)
+            Some(vec![Icon::new(format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(&listing.icon)))]);
+        ServerConfig::new(capabilities).with_instructions(&FOR_MODEL.instructions).with_server_info(server)
     }
 
     async fn list_tools(
@@ -70,7 +88,9 @@ impl ServerHandler for Adapter {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = tool::listed(&*self.shop().await);
+        let shop = self.tools.shop().await;
+        let uri = widget_uri(&shop);
+        let tools = definitions(&shop, Audience::Model).into_iter().map(|tool| listed(tool, &uri)).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(CACHE_MS).with_cache_scope(CacheScope::Public))
     }
 
@@ -80,20 +100,16 @@ impl ServerHandler for Adapter {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let hint = |key: &str| context.meta.get(key).and_then(Value::as_str);
-        let (started, request_id) = (Instant::now(), new_request_id());
-        let call = Call {
-            adapter: self,
-            request_id: &request_id,
+        let caller = Caller {
+            audience: Audience::Model,
             locale: hint("openai/locale"),
-            shopper: hint("openai/subject"),
+            shopper: hint("openai/subject").filter(|subject| !subject.is_empty()),
+            address: context.extensions.get().and_then(address_of),
         };
-        let Some(outcome) = tool::call(&request.name, request.arguments.unwrap_or_default(), call).await else {
+        let Some(outcome) = self.tools.call(&request.name, request.arguments.unwrap_or_default(), caller).await else {
             let name: String = request.name.chars().take(80).collect();
             return Err(ErrorData::invalid_params(format!("there is no tool {name:?}; tools/list names them"), None));
         };
-        let code = outcome.as_ref().map_or_else(|failure| failure.code.as_str(), |_| "OK");
-        let micros = started.elapsed().as_micros() as u64;
-        tracing::info!(target: "giftgenius::call", request_id, tool = &*request.name, outcome = code, micros);
         Ok(result(outcome).into())
     }
 
@@ -102,8 +118,9 @@ impl ServerHandler for Adapter {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let widget = Resource::new(widget_uri(&*self.shop().await), "gifts").with_title(&APP.name);
-        let widget = widget.with_description(&APP.widget_description).with_mime_type(WIDGET_MIME);
+        let widget =
+            Resource::new(widget_uri(&*self.tools.shop().await), "gifts").with_title(&self.settings.listing.name);
+        let widget = widget.with_description(&FOR_MODEL.widget_description).with_mime_type(WIDGET_MIME);
         Ok(ListResourcesResult::with_all_items(vec![widget]).with_ttl_ms(CACHE_MS).with_cache_scope(CacheScope::Public))
     }
 
@@ -124,8 +141,8 @@ impl ServerHandler for Adapter {
             let message = "there is no such resource; resources/list names the widget";
             return Err(ErrorData::resource_not_found(message, Some(json!({ "uri": request.uri }))));
         }
-        let about = widget_meta(&*self.shop().await, self.0.settings.widget_domain.as_deref());
-        let page = ResourceContents::text(&*WIDGET, request.uri).with_mime_type(WIDGET_MIME).with_meta(meta(about));
+        let about = widget_meta(&*self.tools.shop().await, self.settings.widget_domain.as_deref());
+        let page = ResourceContents::text(WIDGET, request.uri).with_mime_type(WIDGET_MIME).with_meta(meta(about));
         Ok(ReadResourceResult::new(vec![page]).with_ttl_ms(CACHE_MS).with_cache_scope(CacheScope::Public).into())
     }
 }

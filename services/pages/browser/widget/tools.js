@@ -1,0 +1,21 @@
+// Calls the tools through the host.
+
+import { ToolFailure, answerOf } from "../cards/surface.js";
+import { parseJson } from "../cards/view.js";
+import { CONFIRMED_CALL_TIMEOUT_MS, askHost } from "./bridge.js";
+
+/** Returns a result's answer, or throws its failure. @param {ToolResult} result */
+export function readAnswer({ structuredContent, content }) {
+  return answerOf(
+    structuredContent ?? parseJson(content?.find((block) => block.type === "text")?.text ?? ""),
+  );
+}
+
+/** @param {Call} call */
+export async function callTool({ tool, arguments: args }) {
+  const timeoutMs = tool === "create_gift_order" ? CONFIRMED_CALL_TIMEOUT_MS : undefined;
+  const result = await askHost("tools/call", { name: tool, arguments: args }, timeoutMs).catch(() => {
+    throw new ToolFailure("SERVICE_UNAVAILABLE", true);
+  });
+  return readAnswer(result);
+}

@@ -1,0 +1,104 @@
+//! Links each page's modules, styles and words into one script, so that building needs no Node.
+//!
+//! The modules are joined into one scope. So they import by plain name, and no two may declare the same one.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+const WORDS: &str = "../../index-data/pages";
+/// Each page, with the groups of words and the folders of styles that it has.
+const PAGES: [(&str, &[&str]); 3] =
+    [("finder", &["cards", "finder"]), ("widget", &["cards", "widget"]), ("preview", &["preview"])];
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap_or_else(|cause| panic!("cannot read {}: {cause}", path.display()))
+}
+
+fn files(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).expect("the folder exists").map(|entry| entry.expect("it can be read").path());
+    let mut paths: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
+    paths.sort();
+    paths
+}
+
+/// Leaves out the comments that have lines to themselves.
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    let is_comment = |line: &str| {
+        line.starts_with("// ")
+            || (line.starts_with("* ") && line != "* {")
+            || ["/**", "*", "*/", ""].contains(&line)
+            || (line.starts_with("/*") && line.find("*/") == Some(line.len() - 2))
+    };
+    text.lines().filter(move |line| !is_comment(line.trim()))
+}
+
+#[derive(Default)]
+struct Linker {
+    script: String,
+    linked: HashSet<PathBuf>,
+    declared: HashMap<String, PathBuf>,
+}
+
+impl Linker {
+    fn link(&mut self, module: &Path) {
+        // What `built-in.d.ts` declares has no module.
+        let Some(module) = (!module.ends_with("built-in.js")).then(|| module.canonicalize()) else { return };
+        let module = module.expect("an imported module exists");
+        if !self.linked.insert(module.clone()) {
+            return;
+        }
+        let (text, mut body, mut is_in_import) = (read(&module), String::new(), false);
+        for line in code_lines(&text) {
+            is_in_import |= line.starts_with("import ");
+            if is_in_import {
+                assert!(!line.contains(" as "), "{} renames an import", module.display());
+                if let Some(path) = line.split('"').nth(1) {
+                    self.link(&module.with_file_name(path));
+                    is_in_import = false;
+                }
+                continue;
+            }
+            let line = line.strip_prefix("export ").unwrap_or(line);
+            let keywords = ["const ", "let ", "class ", "function ", "async function "];
+            if let Some(rest) = keywords.iter().find_map(|keyword| line.strip_prefix(keyword)) {
+                let name: String = rest.chars().take_while(|sign| sign.is_alphanumeric() || *sign == '_').collect();
+                if let Some(other) = self.declared.insert(name.clone(), module.clone()) {
+                    panic!("{} and {} both declare {name}", other.display(), module.display());
+                }
+            }
+            body += line.trim();
+            body.push('\n');
+        }
+        self.script += &body;
+    }
+}
+
+fn words(groups: &[&str]) -> Value {
+    let language = |path: PathBuf| {
+        let all: Value =
+            serde_json::from_str(&read(&path)).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
+        let own: Map<String, Value> =
+            groups.iter().filter_map(|group| all[group].as_object().cloned()).flatten().collect();
+        (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Value::Object(own))
+    };
+    files(WORDS, "json").into_iter().map(language).collect()
+}
+
+fn main() {
+    println!("cargo::rerun-if-changed=browser");
+    println!("cargo::rerun-if-changed={WORDS}");
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+    for (page, parts) in PAGES {
+        let sheets = parts.iter().flat_map(|part| files(Path::new("browser").join(part), "css"));
+        let sheets: String = sheets.map(|path| read(&path)).collect();
+        let styles = Value::from(code_lines(&sheets).map(str::trim).collect::<Vec<_>>().join(" "));
+        let mut linker = Linker::default();
+        linker.link(&Path::new("browser").join(page).join("main.js"));
+        let script = format!("\"use strict\";\nconst WORDS={},STYLES={styles};\n{}", words(parts), linker.script);
+        assert!(!script.contains("</script") && !script.contains("<!--"), "{page} could not stand inside a page");
+        fs::write(out.join(format!("{page}.js")), script).expect("the folder can be written");
+    }
+}
