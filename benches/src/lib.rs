@@ -7,11 +7,13 @@ pub mod workload;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::Result;
-use giftgenius_catalog::{Curation, Currency, FeedOptions, Import, Rates, Silent};
+use giftgenius_catalog::{Curation, Currency, Rates, Silent};
+use giftgenius_feeds::{FeedOptions, Import};
 use giftgenius_index::{IndexDirectory, LiveIndex, Recipe, Role, Snapshot};
-use giftgenius_recommender::{Answer, Recommender, SimilarRequest, grpc};
+use giftgenius_recommender::{Answer, Recommender, SimilarRequest};
 
 use crate::workload::{Call, Request};
 
@@ -24,10 +26,10 @@ pub fn products_or(default: u64) -> u64 {
 pub fn reindex(feed: &Path, index: &Path) -> Result<()> {
     let writer = IndexDirectory::new(index).lock()?;
     let feeds = [feed.to_string_lossy().into_owned()];
-    let import = Import::read(&feeds, &FeedOptions::default(), writer.scratch(), &Silent)?;
+    let import = Import::read(&feeds.map(|feed| (feed, FeedOptions::default())), writer.scratch(), &Silent)?;
     let rates = Rates::only(Currency::USD);
-    let mut build = writer.begin(Recipe::new(import.as_of(), rates.clone()))?;
-    import.gifts(&Curation::default(), &rates, &Silent, |gifts| build.add(gifts))?;
+    let mut build = writer.begin(Recipe::new(import.sources()[0].time, rates.clone()))?;
+    import.gifts(&Curation::default(), &rates, &Silent, |gifts| anyhow::Ok(build.add(gifts)?))?;
     Ok(build.publish(true, &Silent).map(drop)?)
 }
 
@@ -50,7 +52,21 @@ pub fn open(index: &Path) -> Result<Arc<Snapshot>> {
 /// Answers a request in this process.
 pub fn answer(shop: Recommender, request: &Request) -> Result<Answer> {
     Ok(match request.call() {
-        Call::Recommend(wire) => shop.recommend(&grpc::recommend_request(wire, shop)?)?,
+        Call::Recommend(wire) => shop.recommend(&giftgenius_server::recommend_request(wire, shop)?)?,
         Call::Similar(wire) => shop.similar(&SimilarRequest { gift_id: wire.gift_id, ..Default::default() })?,
     })
+}
+
+/// The median and the slowest, in milliseconds, of each request's best of three.
+pub fn time(shop: Recommender, requests: &[Request]) -> Result<(f64, f64)> {
+    let mut times = vec![f64::MAX; requests.len()];
+    for _ in 0..3 {
+        for (request, best) in requests.iter().zip(&mut times) {
+            let started = Instant::now();
+            answer(shop, request)?;
+            *best = best.min(started.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+    times.sort_by(f64::total_cmp);
+    Ok((times[times.len() / 2], times[times.len() - 1]))
 }

@@ -1,4 +1,4 @@
-//! Starts servers on loopback, and asks GiftGenius over gRPC and MCP.
+//! Starts servers on loopback, and asks GiftGenius over gRPC, MCP and JSON.
 
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
@@ -58,7 +58,7 @@ pub fn binary() -> Result<PathBuf> {
     Ok(path)
 }
 
-/// `giftgenius serve`, with its default settings but for a token and no limit on MCP calls.
+/// `giftgenius serve`, with its default settings but for a token and the limit on an address.
 pub struct GiftGenius {
     pub process: Process,
     pub ready_after: Duration,
@@ -71,6 +71,7 @@ impl GiftGenius {
         let (grpc, mcp, started) = (free_port()?, free_port()?, Instant::now());
         let mut command = Command::new(binary()?);
         command.args(["serve", "--grpc", &grpc.to_string(), "--mcp", &mcp.to_string(), "--index"]).arg(index);
+        command.args(["--web", &mcp.to_string()]).env("GIFTGENIUS_WEB_CALLS_PER_MINUTE", "100000000");
         command.env("GIFTGENIUS_AUTH_TOKENS", format!("admin {ADMIN_TOKEN}")).env("GIFTGENIUS_AUTH_ANONYMOUS", "read");
         let process = Process::start(&mut command, &index.with_extension("log"), || {
             TcpStream::connect(("127.0.0.1", mcp)).is_ok()
@@ -94,6 +95,10 @@ impl GiftGenius {
     pub fn mcp_client(&self) -> Box<dyn Client> {
         Box::new(Mcp { agent: ureq::agent(), url: format!("http://127.0.0.1:{}/mcp", self.mcp) })
     }
+
+    pub fn json_client(&self) -> Box<dyn Client> {
+        Box::new(Json { agent: ureq::agent(), url: format!("http://127.0.0.1:{}/v1", self.mcp) })
+    }
 }
 
 pub async fn ask(connection: &Connection, request: &Request) -> Result<Vec<String>, tonic::Status> {
@@ -115,6 +120,37 @@ impl Client for Grpc {
     }
 }
 
+fn tool_call(request: &Request) -> (&'static str, Value) {
+    let arguments = json!({
+        "giftId": request.source,
+        "segments": request.segments.iter().chain(&request.words).collect::<Vec<_>>(),
+        "budget": { "min": request.budget.0, "max": request.budget.1, "currency": "USD" },
+        "locale": "en-US",
+        "occasion": request.occasion,
+        "recipient": { "age": request.age, "gender": request.gender },
+    });
+    let name = if request.source.is_some() { "similar_gifts" } else { "recommend_gifts" };
+    (name, arguments)
+}
+
+fn ids(answer: &Value) -> Option<Vec<String>> {
+    Some(answer["items"].as_array()?.iter().filter_map(|item| item["id"].as_str()).map(str::to_owned).collect())
+}
+
+struct Json {
+    agent: ureq::Agent,
+    url: String,
+}
+
+impl Client for Json {
+    fn ask(&mut self, request: &Request) -> Result<Vec<String>> {
+        let (name, arguments) = tool_call(request);
+        let post = self.agent.post(format!("{}/{name}", self.url)).content_type("application/json");
+        let reply: Value = serde_json::from_slice(&post.send(arguments.to_string())?.body_mut().read_to_vec()?)?;
+        ids(&reply).with_context(|| reply.to_string())
+    }
+}
+
 struct Mcp {
     agent: ureq::Agent,
     url: String,
@@ -122,15 +158,7 @@ struct Mcp {
 
 impl Client for Mcp {
     fn ask(&mut self, request: &Request) -> Result<Vec<String>> {
-        let arguments = json!({
-            "giftId": request.source,
-            "segments": request.segments.iter().chain(&request.words).collect::<Vec<_>>(),
-            "budget": { "min": request.budget.0, "max": request.budget.1, "currency": "USD" },
-            "locale": "en-US",
-            "occasion": request.occasion,
-            "recipient": { "age": request.age, "gender": request.gender },
-        });
-        let name = if request.source.is_some() { "similar_gifts" } else { "recommend_gifts" };
+        let (name, arguments) = tool_call(request);
         let body = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": name, "arguments": arguments } });
         let post = self.agent.post(&self.url).header("accept", "application/json, text/event-stream");
         let mut response = post
@@ -138,7 +166,6 @@ impl Client for Mcp {
             .content_type("application/json")
             .send(body.to_string())?;
         let reply: Value = serde_json::from_slice(&response.body_mut().read_to_vec()?)?;
-        let items = reply["result"]["structuredContent"]["items"].as_array().with_context(|| reply.to_string())?;
-        Ok(items.iter().filter_map(|item| item["id"].as_str()).map(str::to_owned).collect())
+        ids(&reply["result"]["structuredContent"]).with_context(|| reply.to_string())
     }
 }

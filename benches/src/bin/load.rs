@@ -136,6 +136,8 @@ fn main() -> Result<()> {
     let alone = Latency::of(times);
     println!("gRPC: {alone:?}, peak memory {:.0} MB", peak_memory_mb(server.process.id())?);
     println!("MCP:  {:?}", Latency::of(one_by_one(&mut *server.mcp_client(), &requests)?));
+    let json = Latency::of(one_by_one(&mut *server.json_client(), &requests)?);
+    println!("JSON: {json:?}, {:.2} times gRPC's median", json.p50_ms / alone.p50_ms);
     if args.latency_only {
         return Ok(());
     }

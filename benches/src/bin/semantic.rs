@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Parser;
 use giftgenius_benches::catalog::product_id;
 use giftgenius_benches::workload::{Kind, Request, requests};
-use giftgenius_benches::{answer, generated_index, open};
+use giftgenius_benches::{generated_index, open, time};
 use giftgenius_catalog::{Currency, Gift, GiftId, Language, Rates, Silent, VariantId};
 use giftgenius_embeddings::{DEFAULT_MODEL, Model};
 use giftgenius_index::{IndexDirectory, Recipe};
@@ -50,20 +50,6 @@ fn publish(index: &Path, gifts: &[Gift], products: u64, model: Option<&Path>) ->
     }
     build.publish(true, &Silent)?;
     Ok(started.elapsed().as_secs_f64())
-}
-
-/// The median and the slowest, in milliseconds, of each request's best of three.
-fn time(shop: Recommender, requests: &[Request]) -> Result<(f64, f64)> {
-    let mut times = vec![f64::MAX; requests.len()];
-    for _ in 0..3 {
-        for (request, best) in requests.iter().zip(&mut times) {
-            let started = Instant::now();
-            answer(shop, request)?;
-            *best = best.min(started.elapsed().as_secs_f64() * 1e3);
-        }
-    }
-    times.sort_by(f64::total_cmp);
-    Ok((times[times.len() / 2], times[times.len() - 1]))
 }
 
 fn main() -> Result<()> {

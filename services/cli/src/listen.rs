@@ -11,15 +11,17 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::IntoResponse;
-use axum_server::accept::NoDelayAcceptor;
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
-use giftgenius_recommender::grpc::Gate;
+use futures_util::TryStreamExt;
+use giftgenius_server::Gate;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Identity, Server, ServerTlsConfig};
 
 use crate::config::Config;
+use crate::connections::Connections;
+use crate::signals;
 
 /// How long calls under way may take to finish.
 const GRACE: Duration = Duration::from_secs(10);
@@ -28,8 +30,12 @@ const STREAMS_PER_CONNECTION: u32 = 1_024;
 const BAD_IDENTITY: &str = "tls.certificate and tls.key must be a PEM certificate chain and its private key";
 
 /// Takes `HOST:PORT`, or a port alone for loopback.
+pub(crate) fn in_full(address: &str) -> String {
+    if address.parse::<u16>().is_ok() { format!("127.0.0.1:{address}") } else { address.to_owned() }
+}
+
 pub(crate) fn bind(address: &str, flag: &str) -> Result<TcpListener> {
-    let full = if address.parse::<u16>().is_ok() { format!("127.0.0.1:{address}") } else { address.to_owned() };
+    let full = in_full(address);
     let listener =
         TcpListener::bind(&full).with_context(|| format!("cannot listen on {full}; give {flag} a free HOST:PORT"))?;
     listener.set_nonblocking(true)?;
@@ -40,23 +46,10 @@ pub(crate) fn runtime() -> Result<tokio::runtime::Runtime> {
     Ok(tokio::runtime::Builder::new_multi_thread().enable_all().build()?)
 }
 
-/// Resolves at Ctrl-C or, on Unix, SIGTERM. It listens from the moment that it is made.
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-        Ok(async move {
-            tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
-        })
-    }
-    #[cfg(not(unix))]
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
-}
-
 /// The servers of one process.
 pub(crate) struct Servers {
     identity: Option<(String, String)>,
+    connections: Connections,
     drain: Duration,
     is_draining: Arc<AtomicBool>,
     stop: watch::Sender<bool>,
@@ -68,10 +61,11 @@ impl Servers {
     pub(crate) fn new(config: &Config) -> Result<Self> {
         Ok(Self {
             identity: config.tls_identity()?,
+            connections: Connections::new(),
             drain: Duration::from_secs(config.server.drain_seconds.into()),
             is_draining: Arc::default(),
             stop: watch::Sender::new(false),
-            signal: Box::pin(stop_signal()?),
+            signal: Box::pin(signals::heed()?),
             running: JoinSet::new(),
         })
     }
@@ -94,7 +88,9 @@ impl Servers {
                 .context(BAD_IDENTITY)?;
         }
         let (url, stopped) = (self.url(listener.local_addr()?), self.stopped());
-        let incoming = TcpIncoming::from(tokio::net::TcpListener::from_std(listener)?).with_nodelay(Some(true));
+        let incoming = TcpIncoming::from(tokio::net::TcpListener::from_std(listener)?);
+        let connections = self.connections.clone();
+        let incoming = incoming.map_ok(move |stream| connections.admit(stream));
         self.running.spawn(async move { Ok(server.serve_with_incoming_shutdown(routes, incoming, stopped).await?) });
         Ok(url)
     }
@@ -118,13 +114,14 @@ impl Servers {
             stopped.await;
             handle.graceful_shutdown(Some(GRACE));
         });
-        let service = router.into_make_service();
+        let (service, connections) =
+            (router.into_make_service_with_connect_info::<SocketAddr>(), self.connections.clone());
         if let Some((chain, key)) = self.identity.clone() {
             let tls =
                 RustlsAcceptor::new(RustlsConfig::from_pem(chain.into(), key.into()).await.context(BAD_IDENTITY)?);
-            self.running.spawn(async move { Ok(server.acceptor(tls.acceptor(NoDelayAcceptor)).serve(service).await?) });
+            self.running.spawn(async move { Ok(server.acceptor(tls.acceptor(connections)).serve(service).await?) });
         } else {
-            self.running.spawn(async move { Ok(server.acceptor(NoDelayAcceptor).serve(service).await?) });
+            self.running.spawn(async move { Ok(server.acceptor(connections).serve(service).await?) });
         }
         Ok(url)
     }

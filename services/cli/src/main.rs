@@ -2,7 +2,9 @@
 
 mod command;
 mod config;
+mod connections;
 mod listen;
+mod signals;
 mod terminal;
 
 use std::path::PathBuf;
@@ -10,13 +12,15 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::command::{coverage, demo, eval, explain, generations, mcp, recommend, reindex, serve};
+use crate::command::{
+    coverage, demo, enrich, eval, explain, fit, generations, listing, mcp, recommend, reindex, serve,
+};
 use crate::config::Config;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Recommends gifts from a shop's product export, over gRPC and to ChatGPT.
+/// Recommends gifts from a shop's product export, on its own site, in ChatGPT and over gRPC.
 ///
 /// Start with `giftgenius demo`.
 #[derive(Parser)]
@@ -31,13 +35,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Try it: index the sample shop or your feed, show an example, and serve a page to play with
+    /// Try it: index the sample shop or your feed, show an example, and serve the finder
     Demo(demo::Args),
     /// Build an index from a shop's exports, and publish it
     Reindex(reindex::Args),
-    /// Serve an index over gRPC and, if asked, MCP
+    /// Have a language model read the products that it has not read yet, at once or through batch files
+    Enrich(enrich::Args),
+    /// Serve an index over gRPC and, if asked, the finder, the JSON API and MCP
     Serve(serve::Args),
-    /// Run the MCP adapter alone, in front of a running service
+    /// Run MCP or the finder alone, in front of a running service
     Mcp(mcp::Args),
     /// Ask for gifts
     Recommend(recommend::RecommendArgs),
@@ -47,6 +53,8 @@ enum Command {
     Explain(explain::Args),
     /// Score the ranking against graded requests
     Eval(eval::Args),
+    /// Fit the weights of evidence to labelled shops, and judge them on each shop that is left out
+    Fit(fit::Args),
     /// Show for which interests, ages and prices the shop has nothing to offer
     Coverage(coverage::Args),
     /// List the generations that an index keeps
@@ -60,24 +68,27 @@ enum Command {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
+    signals::stop_as_first_process()?;
     let config = Config::load(cli.config.as_deref())?;
     let is_server = matches!(cli.command, Command::Serve(_) | Command::Mcp(_));
-    terminal::start_logging(&config.log, is_server)?;
+    let _flusher = terminal::start_logging(&config.log, is_server)?;
     // Two of the libraries bring a provider each, so rustls would not choose by itself.
     let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
     match cli.command {
         Command::Demo(args) => demo::run(args, config, cli.config.is_some()),
         Command::Reindex(args) => reindex::run(&args, &config),
+        Command::Enrich(args) => enrich::run(&args, &config),
         Command::Serve(args) => serve::run(args, config, cli.config),
         Command::Mcp(args) => mcp::run(&args, &config),
         Command::Recommend(args) => recommend::recommend(&args, &config),
         Command::Similar(args) => recommend::similar(&args, &config),
         Command::Explain(args) => explain::run(&args, &config),
         Command::Eval(args) => eval::run(&args, &config),
+        Command::Fit(args) => fit::run(&args, &config),
         Command::Coverage(args) => coverage::run(&args, &config),
         Command::Generations(args) => generations::list(&args, &config),
         Command::Rollback(args) => generations::roll_back(&args, &config),
-        Command::Listing => terminal::print(giftgenius_mcp::listing()),
+        Command::Listing => listing::run(&config),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "giftgenius", &mut script);

@@ -6,11 +6,14 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use anyhow::Context;
 use comfy_table::{ContentArrangement, Table};
 use indicatif::{ProgressBar, ProgressStyle};
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::fmt::writer::BoxMakeWriter;
 
 use crate::config::{Log, LogFormat};
 
 const PIPED_WIDTH: u16 = 120;
+const QUEUED_LINES: usize = 20_000;
 
 /// A feed's text may hold control characters, which must not steer the terminal.
 pub(crate) fn printable(text: &str) -> String {
@@ -43,19 +46,24 @@ pub(crate) fn table<Row: IntoIterator<Item = String>>(header: &[&str], rows: imp
 }
 
 /// Logs go to standard error. A command that is not a server logs only what is wrong.
-pub(crate) fn start_logging(log: &Log, is_server: bool) -> anyhow::Result<()> {
+/// Dropping what it returns writes the lines that are still queued.
+pub(crate) fn start_logging(log: &Log, is_server: bool) -> anyhow::Result<Option<WorkerGuard>> {
     let default = if is_server { "warn,giftgenius=info" } else { "warn" };
-    // rmcp's own messages may quote a request, and tantivy's are routine.
-    let filter = format!("{},rmcp=off,tantivy=warn", log.level.as_deref().unwrap_or(default));
+    // rmcp's and ureq's own messages may quote a request with its credentials, and tantivy's are routine.
+    let filter = format!("{},rmcp=off,ureq=off,tantivy=warn", log.level.as_deref().unwrap_or(default));
     let filter = EnvFilter::try_new(filter).context("log.level is not a level or filter; try info or warn")?;
     let is_terminal = std::io::stderr().is_terminal();
-    let logs =
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).log_internal_errors(false);
+    // A server drops lines rather than wait for a reader that has stopped.
+    let queue =
+        is_server.then(|| NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LINES).finish(std::io::stderr()));
+    let (queue, flusher) = queue.unzip();
+    let writer = queue.map_or_else(|| BoxMakeWriter::new(std::io::stderr), BoxMakeWriter::new);
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).log_internal_errors(false);
     match log.format.unwrap_or(if is_server && !is_terminal { LogFormat::Json } else { LogFormat::Text }) {
         LogFormat::Json => logs.json().flatten_event(true).init(),
         LogFormat::Text => logs.with_ansi(is_terminal).with_target(false).init(),
     }
-    Ok(())
+    Ok(flusher)
 }
 
 /// A progress bar on standard error, if that is a terminal.

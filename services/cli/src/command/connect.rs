@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use giftgenius_index::LiveIndex;
 use giftgenius_proto::{Connection, Failure};
 use giftgenius_recommender::Demand;
-use giftgenius_recommender::grpc::Service;
+use giftgenius_server::Service;
 use tonic::Status;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 

@@ -4,21 +4,27 @@ use std::net::TcpListener;
 use std::path::Path;
 
 use anyhow::Result;
+use axum::Router;
 use axum::extract::Path as UrlPath;
 use axum::response::Html;
 use axum::routing::get;
-use giftgenius_index::{IndexDirectory, LiveIndex, Role, Snapshot};
+use giftgenius_index::{LiveIndex, Role, Snapshot};
 use giftgenius_index_data::{SAMPLE_CATALOG, SAMPLE_CONFIG};
-use giftgenius_mcp::{Adapter, DemoShop, demo_page};
+use giftgenius_mcp::Adapter;
+use giftgenius_pages::ASSISTANT_PREVIEW;
 use giftgenius_proto::Connection;
 use giftgenius_recommender::Demand;
+use giftgenius_tools::Tools;
 use rust_decimal::prelude::ToPrimitive;
 
 use super::connect::refused;
+use super::flags::Flags;
+use super::fronts::probes;
 use super::heat_map::escape;
+use super::job::Job;
+use super::location::Site;
 use super::question::Question;
 use super::recommend::print_list;
-use super::reindex::{Job, Reading};
 use super::serve;
 use crate::config::Config;
 use crate::listen::{Servers, bind, runtime};
@@ -36,12 +42,12 @@ pub(crate) struct Args {
     #[arg(value_name = "FEED")]
     feeds: Vec<String>,
     #[command(flatten)]
-    reading: Reading,
+    flags: Flags,
     /// Where gRPC listens [default: 127.0.0.1:50051, or a free port]
     #[arg(long, value_name = "ADDR")]
     grpc: Option<String>,
-    /// Where the page and MCP listen [default: 127.0.0.1:8080, or a free port]
-    #[arg(long, value_name = "ADDR")]
+    /// Where the finder, the JSON API and MCP listen [default: 127.0.0.1:8080, or a free port]
+    #[arg(long, visible_alias = "web", value_name = "ADDR")]
     mcp: Option<String>,
 }
 
@@ -93,16 +99,15 @@ async fn show_example(question: Question, budget: u64, currency: &str, connectio
     print_list(&response.items, &response.meta.unwrap_or_default())
 }
 
-fn about(snapshot: &Snapshot, config: &Config, budget: u64) -> DemoShop {
-    let rates = snapshot.rates();
-    let others = rates.currencies().filter(|currency| *currency != rates.catalog());
-    let rates_note = match rates.date() {
-        _ if rates.is_indicative() => "Converted at indicative rates.".to_owned(),
-        Some(date) => format!("Converted at the rates of {date}."),
-        None => String::new(),
-    };
-    let currencies = std::iter::once(rates.catalog()).chain(others).map(|currency| currency.to_string()).collect();
-    DemoShop { name: config.shop.name.clone(), currencies, rates_note, budget }
+fn pages(tools: &Tools, config: &Config, is_sample: bool) -> Result<Router> {
+    let draw = async |UrlPath(name): UrlPath<String>| ([("content-type", "image/svg+xml")], picture(&name));
+    let mut web = config.web_settings()?;
+    web.look.is_sample = is_sample;
+    Ok(giftgenius_web::router(tools, web)
+        .merge(Adapter::new(tools.clone(), config.adapter_settings()?).router())
+        .merge(probes(tools))
+        .route("/assistant", get(Html(ASSISTANT_PREVIEW)))
+        .route("/pictures/{name}", get(draw)))
 }
 
 fn write_sample(folder: &Path, page: &TcpListener) -> Result<String> {
@@ -118,15 +123,15 @@ pub(crate) fn run(args: Args, config: Config, has_config_file: bool) -> Result<(
     let sample_config = || Config::of_text(SAMPLE_CONFIG, &folder.path().join("giftgenius.toml"));
     let config = if is_sample && !has_config_file { sample_config()? } else { config };
     let feeds = if is_sample { vec![write_sample(folder.path(), &page)?] } else { args.feeds };
-    let directory = IndexDirectory::new(folder.path().join("index"));
-    let outcome = Job { feeds: &feeds, reading: &args.reading, config: &config, as_of: None, force: false }
-        .publish(&directory)?;
+    let site = Site::local(folder.path().join("index"));
+    let outcome = Job { feeds: &feeds, flags: &args.flags, config: &config, as_of: None, force: false, forget: false }
+        .publish(&site)?;
     print(if is_sample {
         format!("Indexed the sample shop's {} products.", outcome.report.indexed)
     } else {
         outcome.to_string()
     })?;
-    let index = LiveIndex::open(directory, Role::Owner)?;
+    let index = LiveIndex::open(site.directory, Role::Owner)?;
     let (mut question, snapshot) = (Question::default(), index.snapshot());
     let mut budget = EXAMPLE_BUDGET;
     if is_sample {
@@ -134,15 +139,22 @@ pub(crate) fn run(args: Args, config: Config, has_config_file: bool) -> Result<(
     } else {
         (question.segments, budget) = typical_request(&snapshot)?;
     }
-    let shop = about(&snapshot, &config, budget);
+    let currency = snapshot.rates().catalog();
     runtime()?.block_on(async {
-        let (mut servers, service) = (Servers::new(&config)?, serve::start(index, Demand::default(), &config).await?);
-        show_example(question, budget, &shop.currencies[0], &service.shoppers_connection()).await?;
-        let draw = async |UrlPath(name): UrlPath<String>| ([("content-type", "image/svg+xml")], picture(&name));
-        let router = Adapter::new(service.shoppers_connection(), config.adapter_settings()).router();
-        let router = router.route("/", get(Html(demo_page(&shop)))).route("/pictures/{name}", get(draw));
-        let (grpc, page) = (servers.add_grpc(grpc, service.routes(config.access()?))?, servers.add_http(page, router).await?);
-        print(format!("\nTry it in a browser  {page}/\nMCP                  {page}/mcp\ngRPC                 {grpc}\nCtrl-C stops."))?;
+        let mut servers = Servers::new(&config)?;
+        let service = serve::start(index, "demo".as_ref(), Demand::default(), &config).await?;
+        show_example(question, budget, currency.code(), &service.shoppers_connection()).await?;
+        let router = pages(&Tools::new(service.shoppers_connection(), config.limits()), &config, is_sample)?;
+        let grpc = servers.add_grpc(grpc, service.routes(config.access()?))?;
+        let page = servers.add_http(page, router).await?;
+        let places = [
+            ("Try it in a browser", format!("{page}/")),
+            ("As ChatGPT shows it", format!("{page}/assistant")),
+            ("JSON API", format!("{page}/v1/openapi.json")),
+            ("MCP", format!("{page}/mcp")),
+            ("gRPC", grpc),
+        ];
+        print(format!("\n{}Ctrl-C stops.", places.map(|(name, url)| format!("{name:21}{url}\n")).concat()))?;
         servers.run(async {}).await
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use giftgenius_recommender::{Recommender, grpc};
+use giftgenius_recommender::Recommender;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -49,7 +49,7 @@ struct Marks {
     returned: Vec<(String, f64)>,
 }
 
-fn gain(grades: impl Iterator<Item = f64>) -> f64 {
+pub(super) fn gain(grades: impl Iterator<Item = f64>) -> f64 {
     (2..).zip(grades.take(PLACES)).map(|(place, grade)| grade / f64::from(place).log2()).sum()
 }
 
@@ -66,7 +66,8 @@ fn mark(line: usize, text: &str, shop: Recommender, unknown_ids: &mut usize) -> 
         "no grade is above 0; grade at least one gift that suits"
     );
     *unknown_ids += judgment.grades.keys().filter(|id| shop.snapshot.locate(id).is_none()).count();
-    let request = grpc::recommend_request(giftgenius_mcp::recommend_request(judgment.request.clone())?, shop)?;
+    let request =
+        giftgenius_server::recommend_request(giftgenius_tools::recommend_request(judgment.request.clone())?, shop)?;
     let graded = |id: String| (id.clone(), judgment.grades.get(&id).copied().unwrap_or_default());
     let returned: Vec<_> =
         shop.recommend(&request)?.items.into_iter().take(PLACES).map(|item| graded(item.id.0)).collect();

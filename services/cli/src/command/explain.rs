@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use giftgenius_proto::v1;
-use giftgenius_recommender::{Explanation, Recommender, grpc};
+use giftgenius_recommender::{Explanation, Recommender};
+use giftgenius_taxonomy::Source;
 
 use super::connect;
 use super::location::Location;
@@ -30,25 +31,42 @@ fn shares(shares: &[(impl AsRef<str>, f64)], between: &str) -> String {
     shares.iter().map(|(name, share)| format!("{} {share:.2}", name.as_ref())).collect::<Vec<_>>().join(between)
 }
 
+/// The tags that each source gave.
+fn sources(about: &Explanation) -> impl Iterator<Item = (&'static str, String)> {
+    let names = [
+        (Source::Feed, "by feed"),
+        (Source::Words, "by words"),
+        (Source::Reading, "by reading"),
+        (Source::WordsAndReading, "by both"),
+        (Source::Pin, "by pin"),
+    ];
+    names.into_iter().filter_map(|(source, name)| {
+        let tags: Vec<&str> =
+            about.workings.sources.iter().filter(|(_, own)| *own == source).map(|(tag, _)| &**tag).collect();
+        (!tags.is_empty()).then(|| (name, tags.join(", ")))
+    })
+}
+
 fn show(about: &Explanation) -> Result<()> {
     print(format!("{}  {}", about.id, about.title))?;
     let facts = [
         ("kind", about.kind.clone().unwrap_or_default()),
         ("segments", shares(&about.segments, ", ")),
+        ("chances", format!("{} (offered from {:.2})", shares(&about.workings.chances, ", "), about.workings.floor)),
         ("occasions", shares(&about.occasions, ", ")),
         ("traits", about.traits.join(", ")),
         ("ages", about.ages.clone()),
         ("giftability", format!("{:.2}", about.giftability)),
     ];
-    for (name, value) in facts {
+    for (name, value) in facts.into_iter().chain(sources(about)) {
         print(format!("  {name:12}{}", if value.is_empty() { "none" } else { &value }))?;
     }
-    let rows = about.clues.iter().map(|clue| {
-        let weight = if clue.weight > 0.0 { format!("{:.2}", clue.weight) } else { "cancelled".to_owned() };
-        [clue.subject.clone(), clue.words.clone(), format!("{:?}", clue.field).to_lowercase(), weight]
+    let rows = about.workings.clues.iter().map(|clue| {
+        let field = format!("{:?}", clue.field).to_lowercase();
+        [clue.subject.clone(), clue.words.clone(), field, clue.feature.clone(), format!("{:.2}", clue.weight)]
     });
-    if !about.clues.is_empty() {
-        print(table(&["Evidence for", "Words", "Found in", "Weight"], rows))?;
+    if !about.workings.clues.is_empty() {
+        print(table(&["Evidence for", "Words", "Found in", "Feature", "Weight"], rows))?;
     }
     if !about.model.is_empty() {
         let rows = about.model.iter().map(|one| {
@@ -71,7 +89,7 @@ pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
     let shop = Recommender { snapshot: &snapshot, settings: &settings };
     let filters = v1::Filters { recipient: Some(v1::Recipient::default()), ..Default::default() };
     let is_asked = wire != v1::RecommendGiftsRequest { filters: Some(filters), ..Default::default() };
-    let request = is_asked.then(|| grpc::recommend_request(wire, shop)).transpose()?;
-    let explanation = shop.explain(&args.gift_id, request.as_ref())?;
+    let request = is_asked.then(|| giftgenius_server::recommend_request(wire, shop)).transpose()?;
+    let explanation = shop.explain(&args.gift_id, request.as_ref()).map_err(giftgenius_server::failure_of)?;
     if args.json { print_json(&explanation) } else { show(&explanation) }
 }

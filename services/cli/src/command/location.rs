@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use giftgenius_index::{IndexDirectory, IndexError, LiveIndex, Role};
+use giftgenius_catalog::Gift;
+use giftgenius_index::{IndexDirectory, IndexError, LiveIndex, Recipe, Role, upserted};
 use giftgenius_storage::{Lag, Mirror, Need};
 
 use crate::config::Config;
@@ -43,13 +44,26 @@ impl Location {
 }
 
 impl Site {
+    pub(crate) fn local(folder: PathBuf) -> Self {
+        Self { directory: IndexDirectory::new(&folder), mirror: None, name: folder }
+    }
+
     pub(crate) fn missing(&self) -> IndexError {
         IndexError::Missing(self.name.clone())
     }
 
     /// Sends what was written in the directory to its bucket, if it has one.
     pub(crate) fn publish(&mut self) -> Result<()> {
-        Ok(self.mirror.iter_mut().try_for_each(Mirror::publish)?)
+        self.mirror.iter_mut().try_for_each(Mirror::publish)?;
+        if self.directory.has_pending_readings() {
+            self.directory.settle_readings();
+        }
+        Ok(())
+    }
+
+    /// The products that live updates have brought or replaced since a feed.
+    pub(crate) fn upserted(&self, recipe: &Recipe) -> Result<Vec<Gift>> {
+        Ok(upserted(&self.directory, self.mirror.as_ref().map(Mirror::journal).transpose()?, recipe)?)
     }
 
     /// Takes in what another process has published.

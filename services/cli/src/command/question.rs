@@ -15,7 +15,7 @@ pub(crate) struct Conditions {
     /// The budget's currency [default: the catalog's]
     #[arg(long, value_name = "CODE", requires = "budget")]
     currency: Option<String>,
-    /// The language of reasons, such as en, uk or az
+    /// The language of reasons, such as en, uk or az [default: the description's, or else the shop's]
     #[arg(long)]
     locale: Option<String>,
     /// The recipient's age in years
@@ -96,18 +96,16 @@ impl Conditions {
 impl Question {
     /// Reads the description, if there is one, and adds what it says to the flags.
     pub(crate) async fn request(&self, connection: &Connection) -> Result<v1::RecommendGiftsRequest> {
-        let mut request = giftgenius_mcp::recommend_request(self.conditions.arguments(connection).await?)?;
+        let mut request = giftgenius_tools::recommend_request(self.conditions.arguments(connection).await?)?;
         (request.segments, request.occasion) = (self.segments.clone(), self.occasion.clone().unwrap_or_default());
         let Some(description) = self.description.clone() else { return Ok(request) };
-        let filters = request.filters.get_or_insert_default();
-        let (recipient, locale) = (filters.recipient.take(), request.locale.clone());
+        let (recipient, locale) =
+            (request.filters.clone().and_then(|filters| filters.recipient), request.locale.clone());
         let known = v1::ProfileToSegmentsRequest { description, recipient, locale, interests: Vec::new() };
         let profile = connection.recommender().profile_to_segments(known).await.map_err(refused)?.into_inner();
-        filters.recipient = profile.recipient;
-        filters.avoid.extend(profile.avoid);
-        request.segments.extend(profile.segments);
-        if request.occasion.is_empty() {
-            request.occasion = profile.occasion;
+        let shop = connection.recommender().get_shop(v1::GetShopRequest {}).await.map_err(refused)?.into_inner();
+        if !giftgenius_tools::add_profile(&mut request, profile, &shop) {
+            tracing::warn!("the deadline is not checked, since the settings have no [[shipping]] table");
         }
         Ok(request)
     }

@@ -61,7 +61,7 @@ impl Target {
 
     fn show(&self, items: Vec<v1::Item>, meta: Option<v1::ListMeta>) -> Result<()> {
         if self.json {
-            print_json(&giftgenius_mcp::list_json(items, meta))
+            print_json(&giftgenius_tools::list_json(items, meta))
         } else {
             print_list(&items, &meta.unwrap_or_default())
         }
@@ -80,7 +80,7 @@ pub(crate) fn recommend(args: &RecommendArgs, config: &Config) -> Result<()> {
 pub(crate) fn similar(args: &SimilarArgs, config: &Config) -> Result<()> {
     runtime()?.block_on(async {
         let connection = args.target.connect(config)?;
-        let request = giftgenius_mcp::similar_request(args.conditions.arguments(&connection).await?)?;
+        let request = giftgenius_tools::similar_request(args.conditions.arguments(&connection).await?)?;
         let request = v1::SimilarGiftsRequest { gift_id: args.gift_id.clone(), cheaper: args.cheaper, ..request };
         let response = connection.recommender().similar_gifts(request).await.map_err(refused)?.into_inner();
         args.target.show(response.items, response.meta)
@@ -110,8 +110,12 @@ pub(crate) fn print_list(items: &[v1::Item], meta: &v1::ListMeta) -> Result<()> 
     if !meta.rates_date.is_empty() {
         print(format!("Converted at the rates of {}.", meta.rates_date))?;
     }
-    meta.relaxations.iter().try_for_each(|v1::Relaxation { field, value, candidates }| {
-        let change = value.as_ref().map_or(format!("without {field}"), |value| format!("with {field} = {value}"));
+    meta.relaxations.iter().try_for_each(|v1::Relaxation { field, value, segment, candidates, .. }| {
+        let change = match (segment, value) {
+            (Some(segment), _) => format!("with the related segment {segment}"),
+            (None, Some(value)) => format!("with {field} = {value}"),
+            (None, None) => format!("without {field}"),
+        };
         print(format!("  {change}: {candidates} to choose from"))
     })
 }

@@ -3,14 +3,19 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use giftgenius_catalog::{Currency, Gift, Language, Report, clip};
+use giftgenius_catalog::{Currency, Gift, Language, clip};
+use giftgenius_enrich::Estimate;
+use giftgenius_feeds::Report;
 use giftgenius_index::Recipe;
-use giftgenius_taxonomy::{Tagger, Taxonomy};
+use giftgenius_taxonomy::{ShopProfile, Tagger, Taxonomy};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
 
+use super::enrichment::Enriched;
+
 const EXAMPLES: usize = 3;
+const SAMPLES: usize = 5;
 const SAMPLE_VARIANTS: usize = 4;
 
 /// A product as it was understood.
@@ -22,14 +27,15 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
+    /// A few of `gifts`, which stand for the whole shop.
     pub(crate) fn of(gifts: &[Gift], taxonomy: Arc<Taxonomy>) -> Vec<Self> {
-        let mut tagger = Tagger::new(taxonomy.clone());
+        let mut tagger = Tagger::new(taxonomy.clone(), Arc::new(ShopProfile::of(gifts, &taxonomy)));
         let sample = |gift: &Gift| {
             let segments =
                 tagger.tag(gift).tags.interests.into_iter().map(|one| taxonomy.interest(one.interest).id.clone());
             Self { gift: gift.clone(), segments: segments.collect() }
         };
-        gifts.iter().map(sample).collect()
+        gifts.iter().step_by(gifts.len().div_ceil(SAMPLES).max(1)).map(sample).collect()
     }
 }
 
@@ -69,6 +75,16 @@ pub(crate) struct Outcome {
     pub(crate) report: Report,
     /// `None` in a dry run.
     pub(crate) generation: Option<u64>,
+    /// Products, against the generation that was current. `None` if its ids are not at hand.
+    added: Option<usize>,
+    removed: Option<usize>,
+    /// The settings and flags that were taken over from the last run.
+    kept: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) enrich: Option<Enriched>,
+    /// To a language model, were this not a dry run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) would_send: Option<Estimate>,
     as_of: Timestamp,
     currency: Currency,
     rates_date: Option<Date>,
@@ -77,9 +93,22 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    pub(crate) fn new(report: Report, recipe: &Recipe) -> Self {
+    pub(crate) fn new(report: Report, recipe: &Recipe, changes: Option<(usize, usize)>, kept: Vec<String>) -> Self {
+        let (added, removed) = changes.unzip();
         let (currency, rates_date) = (recipe.rates.catalog(), recipe.rates.date());
-        Self { report, generation: None, as_of: recipe.as_of, currency, rates_date, samples: Vec::new() }
+        Self {
+            report,
+            generation: None,
+            added,
+            removed,
+            kept,
+            enrich: None,
+            would_send: None,
+            as_of: recipe.as_of,
+            currency,
+            rates_date,
+            samples: Vec::new(),
+        }
     }
 
     /// Each cause with its count and examples, on lines of their own.
@@ -106,16 +135,26 @@ impl fmt::Display for Outcome {
             "{} indexed, of which {} sold out, and {} skipped.",
             report.indexed, report.sold_out, report.skipped
         )?;
+        if let Some((added, removed)) = self.added.zip(self.removed) {
+            write!(out, "\nThat adds {added} and removes {removed}.")?;
+        }
+        if !self.kept.is_empty() {
+            write!(out, "\nKept from the last run, unless you add --forget: {}.", self.kept.join(", "))?;
+        }
         write!(out, "\nPrices are compared in {}", self.currency)?;
         self.rates_date.map(|date| write!(out, ", at the rates of {date}")).transpose()?;
         write!(out, ".{}", self.causes_text())?;
         if report.without_link > 0 {
             write!(
                 out,
-                "\n{:>7} have no link: set shop.product_url with {{id}} in it, or shop.url for a Shopify or WooCommerce export",
+                "\n{:>7} have no link: set shop.product_url with {{id}} in it, or shop.url for a platform's export",
                 report.without_link
             )?;
         }
+        self.enrich.iter().try_for_each(|enriched| write!(out, "\n{enriched}"))?;
+        self.would_send
+            .iter()
+            .try_for_each(|estimate| write!(out, "\nIt would send {estimate} to a language model."))?;
         report.warnings.iter().try_for_each(|warning| write!(out, "\nWarning: {warning}"))?;
         self.samples.iter().try_for_each(|sample| write!(out, "\n{sample}"))?;
         match self.generation {

@@ -1,21 +1,21 @@
-//! `serve`: the gRPC service, with MCP and metrics beside it.
+//! `serve`: the gRPC service, with the finder, MCP and metrics beside it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use axum::Router;
+use axum::http::StatusCode;
 use axum::routing::get;
-use giftgenius_catalog::{Rates, Silent};
+use giftgenius_catalog::Silent;
 use giftgenius_index::{LiveIndex, Recipe, Role};
-use giftgenius_mcp::Adapter;
 use giftgenius_orders::OrderBook;
 use giftgenius_recommender::Demand;
-use giftgenius_recommender::grpc::Service;
-
+use giftgenius_server::Service;
 use giftgenius_storage::{Lag, Need};
 
+use super::fronts::Fronts;
 use super::location::{Location, Site};
 use super::refresh::Refresher;
 use crate::config::Config;
@@ -36,6 +36,9 @@ pub(crate) struct Args {
     /// Also serve MCP over HTTP, at /mcp on this address
     #[arg(long, value_name = "ADDR", env = "GIFTGENIUS_MCP")]
     mcp: Option<String>,
+    /// Also serve the finder and the JSON API on this address, which may be MCP's
+    #[arg(long, value_name = "ADDR", env = "GIFTGENIUS_WEB")]
+    web: Option<String>,
     /// Also serve /metrics, /readyz and /healthz on this address
     #[arg(long, value_name = "ADDR", env = "GIFTGENIUS_METRICS")]
     metrics: Option<String>,
@@ -50,7 +53,7 @@ fn start_empty(site: &mut Site, config: &Config) -> Result<()> {
         let missing = site.missing();
         bail!("{missing}, or set currency.catalog to start with no products and add them over gRPC");
     };
-    let (rates, shop_taxonomy) = (Rates::load(currency, &config.rate_sources())?, config.shop_taxonomy()?);
+    let (rates, shop_taxonomy) = (config.rate_sources().load(currency)?, config.shop_taxonomy()?);
     let writer = site.directory.lock()?;
     if site.directory.current()?.is_none() {
         let recipe = Recipe { shop_taxonomy, ..Recipe::new(jiff::Timestamp::UNIX_EPOCH, rates) };
@@ -61,11 +64,11 @@ fn start_empty(site: &mut Site, config: &Config) -> Result<()> {
 }
 
 /// Makes the service and starts its background work.
-pub(crate) async fn start(index: LiveIndex, demand: Demand, config: &Config) -> Result<Arc<Service>> {
+pub(crate) async fn start(index: LiveIndex, location: &Path, demand: Demand, config: &Config) -> Result<Arc<Service>> {
     let index = Arc::new(index);
     index.keep_fresh();
     index.snapshot().rates().staleness(jiff::Zoned::now().date()).inspect(|warning| tracing::warn!("{warning}"));
-    let orders = match config.order_settings()? {
+    let orders = match config.order_settings(location)? {
         Some(settings) => Some(OrderBook::open(settings).await.context("cannot open orders.database")?),
         None => None,
     };
@@ -76,10 +79,21 @@ pub(crate) async fn start(index: LiveIndex, demand: Demand, config: &Config) -> 
     Ok(service)
 }
 
+/// A server that cannot write still answers rightly, and if it went unready, so would every replica in an outage.
+fn readiness(service: &Service) -> (StatusCode, String) {
+    let failing: Vec<&str> = service.faults().into_iter().filter_map(|(part, fails)| fails.then_some(part)).collect();
+    match failing.as_slice() {
+        [] => (StatusCode::OK, "ready\n".to_owned()),
+        ["updates", ..] => (StatusCode::SERVICE_UNAVAILABLE, format!("failing: {}\n", failing.join(", "))),
+        _ => (StatusCode::OK, format!("ready, but failing: {}\n", failing.join(", "))),
+    }
+}
+
 fn operations(service: Arc<Service>, lag: Option<Lag>) -> Router {
+    let probed = service.clone();
     let metrics = async move || ([("content-type", OPEN_METRICS)], service.metrics(lag.as_ref().map(Lag::get)));
-    // Nothing listens until the index is open, and from then on there is always a generation to answer from.
-    Router::new().route("/metrics", get(metrics)).route("/readyz", get("ready\n")).route("/healthz", get("alive\n"))
+    let ready = async move || readiness(&probed);
+    Router::new().route("/metrics", get(metrics)).route("/readyz", get(ready)).route("/healthz", get("alive\n"))
 }
 
 fn save_demand(service: &Service) {
@@ -89,12 +103,12 @@ fn save_demand(service: &Service) {
 }
 
 pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> Result<()> {
-    let (access, mut site) = (config.access()?, args.location.reach(&config, Need::Current)?);
+    let (access, mut site) = (config.access()?, args.location.reach(&config, Need::CurrentOrCached)?);
     let directory = site.directory.clone();
     let refresher = Refresher::new(&args.location, &directory, &config, config_file)?.filter(|_| !args.replica);
     if directory.current()?.is_none() && !args.replica {
         match refresher.as_ref().filter(|refresher| refresher.has_feeds()) {
-            Some(refresher) => refresher.refresh()?,
+            Some(refresher) => _ = refresher.refresh()?,
             None => start_empty(&mut site, &config)?,
         }
         site.fetch()?;
@@ -111,7 +125,8 @@ pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> R
     }
     let demand = if role == Role::Owner { Demand::open(directory.root()) } else { Demand::default() };
     runtime()?.block_on(async {
-        let (mut servers, service) = (Servers::new(&config)?, start(index, demand, &config).await?);
+        let (mut servers, service) =
+            (Servers::new(&config)?, start(index, &args.location.index, demand, &config).await?);
         let listener = bind(&args.grpc, "--grpc")?;
         if !listener.local_addr()?.ip().is_loopback() && !access.has_tokens() {
             tracing::warn!(
@@ -119,17 +134,15 @@ pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> R
             );
         }
         let grpc = servers.add_grpc(listener, service.routes(access))?;
-        let (mut mcp, mut metrics) = (None, None);
-        if let Some(address) = &args.mcp {
-            let adapter = Adapter::new(service.shoppers_connection(), config.adapter_settings());
-            mcp = Some(servers.add_http(bind(address, "--mcp")?, adapter.router()).await? + "/mcp");
-        }
+        let fronts = Fronts { mcp: args.mcp.as_deref(), mcp_flag: "--mcp", web: args.web.as_deref() };
+        let (mcp, web) = fronts.start(&mut servers, service.shoppers_connection(), &config).await?;
+        let mut metrics = None;
         if let Some(address) = &args.metrics {
             metrics = Some(
                 servers.add_http(bind(address, "--metrics")?, operations(service.clone(), lag)).await? + "/metrics",
             );
         }
-        tracing::info!(grpc, mcp, metrics, generation, products, "serving");
+        tracing::info!(grpc, web, mcp, metrics, generation, products, "serving");
         let saved = service.clone();
         std::thread::spawn(move || {
             loop {
@@ -137,6 +150,8 @@ pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> R
                 save_demand(&saved);
             }
         });
-        servers.run(service.set_serving(false)).await.inspect(|()| save_demand(&service))
+        let outcome = servers.run(service.set_serving(false)).await.inspect(|()| save_demand(&service));
+        service.close().await;
+        outcome
     })
 }

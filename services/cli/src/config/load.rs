@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use toml::{Table, Value};
 
-use super::Config;
+use super::{Config, Origin};
 
 const PREFIX: &str = "GIFTGENIUS_";
-const SECTIONS: [&str; 15] = [
+const SECTIONS: [&str; 17] = [
     "shop", "catalog", "currency", "feed", "refresh", "orders", "app", "mcp", "server", "auth", "tls", "upstream",
-    "log", "semantic", "storage",
+    "log", "semantic", "storage", "enrich", "web",
 ];
 
 /// serde lists the known keys; the nearest of them is more help.
@@ -43,7 +43,8 @@ fn is_url(path: &Path) -> bool {
 
 /// The file's paths are relative to it, and the environment's to the working folder.
 fn anchor_paths(table: &mut Table, folder: &Path) {
-    const PATHS: [(&str, &str); 10] = [
+    const PATHS: [(&str, &str); 11] = [
+        ("app", "icon"),
         ("catalog", "taxonomy"),
         ("currency", "rates"),
         ("refresh", "feeds"),
@@ -77,7 +78,7 @@ fn anchor_paths(table: &mut Table, folder: &Path) {
     }
 }
 
-fn set(table: &mut Table, section: &str, key: Option<&str>, value: Value) {
+pub(super) fn set(table: &mut Table, section: &str, key: Option<&str>, value: Value) {
     let Some(key) = key else { return drop(table.insert(section.to_owned(), value)) };
     if let Value::Table(section) = table.entry(section).or_insert(Table::new().into()) {
         section.insert(key.to_owned(), value);
@@ -122,7 +123,9 @@ impl Config {
     pub(crate) fn of_text(text: &str, file: &Path) -> Result<Self> {
         let mut table = parse(text, file)?;
         anchor_paths(&mut table, file.parent().unwrap_or(Path::new("")));
-        Self::with_environment(table)
+        let mut config = Self::with_environment(table)?;
+        config.origin.has_file = true;
+        Ok(config)
     }
 
     fn with_environment(mut table: Table) -> Result<Self> {
@@ -131,7 +134,11 @@ impl Config {
         for (name, text) in variables.filter(|(name, text)| name.starts_with(PREFIX) && !text.is_empty()) {
             apply_variable(&mut table, &name, &text)?;
         }
-        let config: Self = table.try_into()?;
+        Self::of_table(table)
+    }
+
+    pub(super) fn of_table(table: Table) -> Result<Self> {
+        let config = Self { origin: Origin { has_file: false, table: table.clone() }, ..table.try_into()? };
         config.settings().map(|_| config)
     }
 }

@@ -2,21 +2,21 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use giftgenius_catalog::{Curation, Gift, Language, RateSources, web_link};
-use giftgenius_mcp::AdapterSettings;
-use giftgenius_orders::{OrderSettings, Webhook};
+use giftgenius_catalog::{Curation, Gift, Language, web_link};
+use giftgenius_enrich::{EnrichSettings, Server};
+use giftgenius_feeds::RateSources;
+use giftgenius_http::Credential;
+use giftgenius_orders::{OrderSettings, Owner, Webhook};
 use giftgenius_recommender::Settings;
-use giftgenius_recommender::grpc::Access;
+use giftgenius_server::Access;
 use giftgenius_taxonomy::ShopTaxonomy;
 use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 
 use super::Config;
-
-const CALLS_PER_SECOND: NonZeroU32 = NonZeroU32::new(10_000).unwrap();
-const SHOPPER_CALLS_PER_MINUTE: NonZeroU32 = NonZeroU32::new(120).unwrap();
 
 pub(crate) fn read_text(path: &Path, setting: &str) -> Result<String> {
     std::fs::read_to_string(path).with_context(|| format!("cannot read {}, which {setting} names", path.display()))
@@ -97,6 +97,31 @@ impl Config {
         })
     }
 
+    pub(crate) fn feed_credentials(&self) -> Result<Vec<Credential>> {
+        let fault = || anyhow!("feed.headers is wrong; write {{ \"https://shop.example.com\" = \"NAME: VALUE\" }}");
+        let headers = self.feed.headers.0.iter();
+        headers
+            .map(|(origin, header)| {
+                header.as_str().and_then(|header| Credential::new(origin, header)).ok_or_else(fault)
+            })
+            .collect()
+    }
+
+    pub(crate) fn enrich_settings(&self) -> Result<EnrichSettings> {
+        let (own, defaults) = (self.enrich.clone().unwrap_or_default(), EnrichSettings::default());
+        let most = EnrichSettings::MAX_BATCH_SIZE;
+        ensure!(own.batch_size.is_none_or(|size| size.get() <= most), "enrich.batch_size must be from 1 to {most}");
+        let timeout = Duration::from_secs(own.timeout_seconds.map_or(300, NonZeroU32::get).into());
+        let server = own.url.as_ref().map(|url| Server::new(url, own.key.as_deref(), timeout)).transpose();
+        Ok(EnrichSettings {
+            server: server.map_err(|fault| anyhow!(fault))?,
+            model: own.model.unwrap_or(defaults.model),
+            max_products: own.max_products.map(usize::from),
+            batch_size: own.batch_size.map_or(defaults.batch_size, usize::from),
+            concurrency: own.concurrency.map_or(defaults.concurrency, usize::from).min(64),
+        })
+    }
+
     pub(crate) fn rate_sources(&self) -> RateSources {
         let currency = self.currency.clone();
         RateSources { file: currency.rates, per_unit: currency.per_unit, indicative: currency.indicative }
@@ -109,7 +134,7 @@ impl Config {
         self.catalog.taxonomy.as_deref().map(read).transpose()
     }
 
-    pub(crate) fn order_settings(&self) -> Result<Option<OrderSettings>> {
+    pub(crate) fn order_settings(&self, index: &Path) -> Result<Option<OrderSettings>> {
         let Some(orders) = &self.orders else { return Ok(None) };
         let webhook = match (&orders.webhook_url, &orders.webhook_secret) {
             (Some(url), secret) => Some(Webhook::new(url, secret.as_deref().unwrap_or_default())?),
@@ -120,8 +145,16 @@ impl Config {
         };
         Ok(Some(OrderSettings {
             database: orders.database.as_deref().unwrap_or(Path::new("orders.db")).to_string_lossy().into_owned(),
+            owner: Owner {
+                url: self.shop.url.as_deref().and_then(web_link).unwrap_or_default(),
+                name: self.shop.name.clone(),
+                index: index.canonicalize().as_deref().unwrap_or(index).to_string_lossy().into_owned(),
+                adopts: orders.adopt,
+            },
+            keep_unpaid_for: orders.keep_unpaid_days.map(|days| hours(Some(days), 0, 24)),
             checkout: orders.checkout,
             shop_url: self.shop.url.as_deref().and_then(web_link).and_then(|link| link.parse().ok()),
+            link_params: self.shop.link_params.clone().into_iter().collect(),
             webhook,
             expire_after: hours(orders.expire_after_hours, 72, 1),
             keep_email_for: hours(orders.keep_email_days, 30, 24),
@@ -148,16 +181,6 @@ impl Config {
             (Some(chain), Some(key)) => Ok(Some((read_text(chain, "tls.certificate")?, read_text(key, "tls.key")?))),
             (None, None) => Ok(None),
             _ => bail!("TLS needs both tls.certificate and tls.key"),
-        }
-    }
-
-    pub(crate) fn adapter_settings(&self) -> AdapterSettings {
-        AdapterSettings {
-            allowed_hosts: self.mcp.allowed_hosts.clone(),
-            allowed_origins: self.mcp.allowed_origins.clone(),
-            widget_domain: self.app.widget_domain.clone(),
-            calls_per_second: self.mcp.calls_per_second.unwrap_or(CALLS_PER_SECOND),
-            shopper_calls_per_minute: self.mcp.shopper_calls_per_minute.unwrap_or(SHOPPER_CALLS_PER_MINUTE),
         }
     }
 }

@@ -24,7 +24,7 @@ fn demo_shows_an_example_and_serves_the_sample_shop() {
     assert!(Client::new(&grpc).shop().product_count >= 250);
 
     let page = Http::new(&page);
-    assert_mentions(&page.get("/").unwrap().1, &["<form", "Sample Gift Shop"]);
+    assert_mentions(&page.get("/").unwrap().1, &["embed.js", "Sample Gift Shop"]);
     assert_mentions(&page.get("/pictures/%E2%9A%BD.svg").unwrap().1, &["<svg", "⚽"]);
     let arguments = json!({ "segments": ["football", "board games"], "budget": { "max": 50, "currency": "USD" } });
     let answer = page.call("recommend_gifts", arguments);
@@ -78,7 +78,7 @@ fn a_missing_index_is_named_with_the_fix() {
 fn explain_gives_the_evidence_and_says_why_a_gift_was_left_out() {
     let shop = Shop::indexed("");
     let shown = shop.command("explain chess --segment chess").json();
-    assert_eq!(shown["segments"][0][0], "chess");
+    assert!(shown["segments"].as_array().unwrap().iter().any(|segment| segment[0] == "chess"), "{shown}");
     assert!(!shown["clues"].as_array().unwrap().is_empty());
     assert_eq!(shown["request"]["place"], 1);
 

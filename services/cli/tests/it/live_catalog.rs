@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use giftgenius_proto::v1;
 
-use crate::support::grpc::{error_codes, gift, new_price, new_stock, pricing, refusal};
+use crate::support::grpc::{amount, error_codes, gift, new_price, new_stock, pricing, refusal};
 use crate::support::{CATALOG, Client, Run, Shop, assert_mentions, eventually};
 
 const HOUR: Duration = Duration::from_secs(3_600);
@@ -120,4 +120,29 @@ fn sales_start_and_end_in_a_running_server() {
         has_started && has_ended
     });
     assert_eq!((client.price_of("chess"), client.price_of("mat")), (Some(10.0), Some(70.0)));
+}
+
+#[test]
+fn a_warehouse_names_a_variant_by_its_sku() {
+    let shop = Shop::new("");
+    shop.publish(
+        "id,group_id,sku,title,price,currency\n\
+         1,set,CS-S,Chess Set,20,USD\n2,set,CS-L,Chess Set,30,USD\n3,,X,Chess Clock,9,USD\n4,,X,Chess Book,9,USD\n",
+    );
+    let server = shop.serve();
+    let client = server.client();
+    let mut kite = gift("kite", "Stunt Kite", 35);
+    kite.variants[0].sku = "K-1".into();
+    client.upsert(kite).unwrap();
+    let within_product = v1::InventoryUpdate { variant_id: "CS-L".into(), ..new_price("set", pricing(25)) };
+    let updates =
+        vec![new_stock("CS-S", 0), within_product, new_price("K-1", pricing(33)), new_stock("X", 0), new_stock("Y", 0)];
+    let results = client.update_inventory(v1::UpdateInventoryRequest { updates, update_time: None }).unwrap().results;
+    assert_eq!(error_codes(&results), ["", "", "", "VALIDATION_ERROR", "GIFT_NOT_FOUND"]);
+    eventually("they show", || client.price_of("kite") == Some(33.0));
+    let set =
+        client.get_gift(v1::GetGiftRequest { gift_id: "set".into(), ..Default::default() }).unwrap().gift.unwrap();
+    let offers: Vec<(f64, bool)> =
+        set.variants.iter().map(|variant| (amount(&variant.price), variant.in_stock)).collect();
+    assert_eq!(offers, [(20.0, false), (25.0, true)]);
 }

@@ -2,7 +2,13 @@
 
 mod commands;
 mod durability;
+mod enrich;
+mod enrich_faults;
+#[cfg(target_os = "linux")]
+mod failing_disk;
+mod fit;
 mod generations;
+mod limits;
 mod live_catalog;
 mod mcp;
 mod operations;
@@ -12,4 +18,6 @@ mod replicas;
 mod security;
 mod semantic;
 mod settings;
+mod slips;
 mod support;
+mod web;

@@ -40,7 +40,8 @@ fn a_hundred_identical_orders_make_one_order_and_one_webhook_id() {
     let shop = Shop::indexed(&receiver.settings());
     let server = shop.serve();
     for (key, message) in [("one-key", "With a key"), ("", "Without a key")] {
-        let request = v1::CreateGiftOrderRequest { message: message.into(), ..keyed(key, order_of("chess", 1)) };
+        let (message, shopper_id) = (message.into(), "one-shopper".into());
+        let request = v1::CreateGiftOrderRequest { message, shopper_id, ..keyed(key, order_of("chess", 1)) };
         assert_a_hundred_make_one(&[server.client()], &receiver, &request);
     }
 }

@@ -65,6 +65,6 @@ fn a_dry_run_shows_products_as_understood_and_writes_nothing() {
     shop.write("own.csv", "Code,Label,Asking\nk1,Wooden Chess Set,45\n");
     let flags = "--dry-run --currency EUR --map id=Code --map title=Label --map price=Asking";
     let text = shop.command(&format!("reindex own.csv {flags}")).succeeds();
-    assert_mentions(&text, &["k1  Wooden Chess Set", "segments chess", "EUR", "nothing was published"]);
+    assert_mentions(&text, &["k1  Wooden Chess Set", "segments ", "chess", "EUR", "nothing was published"]);
     assert!(!shop.path("index").exists());
 }

@@ -9,9 +9,11 @@ use giftgenius_proto::{ErrorCode, v1};
 use object_store::aws::AmazonS3Builder;
 use object_store::prefix::PrefixStore;
 use object_store::{ObjectStore, ObjectStoreExt};
+use sqlx::{AnyConnection, Connection, Executor};
 
 use crate::orders::assert_a_hundred_make_one;
 use crate::support::grpc::{amount, block_on, gift, new_stock, order_of, refusal, request};
+use crate::support::model::{Model, OBSCURE};
 use crate::support::{
     Client, Process, Proxy, Receiver, Run, Server, Shop, assert_mentions, assert_omits, eventually, uniform_catalog,
 };
@@ -25,6 +27,18 @@ fn variable(name: &str) -> String {
 /// Not seeded, since the services outlive a run of the tests.
 fn unique_name() -> String {
     format!("test-{:016x}", rand::random::<u64>())
+}
+
+fn execute(database: &str, statements: &str) {
+    sqlx::any::install_default_drivers();
+    block_on(async { AnyConnection::connect(database).await?.execute(statements).await }).unwrap();
+}
+
+/// The URL and the name of an empty PostgreSQL database.
+fn new_database() -> (String, String) {
+    let (shared, name) = (variable("GIFTGENIUS_TEST_POSTGRES"), unique_name().replace('-', "_"));
+    execute(&shared, &format!("CREATE DATABASE {name}"));
+    (format!("{}/{name}", shared.rsplit_once('/').unwrap().0), name)
 }
 
 /// A shop whose index has a prefix of its own in the bucket.
@@ -210,11 +224,55 @@ fn wrong_credentials_and_a_missing_bucket_are_named_without_a_secret() {
 fn a_hundred_identical_orders_over_two_replicas_make_one() {
     let receiver = Receiver::start();
     let fleet = Fleet::indexed(&receiver.settings());
-    let database = variable("GIFTGENIUS_TEST_POSTGRES");
+    let (database, _) = new_database();
     let replicas = [(); 2].map(|()| fleet.replica().env("GIFTGENIUS_ORDERS_DATABASE", &database).serving());
     let request =
         v1::CreateGiftOrderRequest { idempotency_key: unique_name(), message: unique_name(), ..order_of("chess", 1) };
     assert_a_hundred_make_one(&replicas.each_ref().map(Server::client), &receiver, &request);
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn orders_live_beside_the_shops_own_table_under_a_role_that_cannot_create() {
+    let (shop, (database, name)) = (Shop::indexed(""), new_database());
+    execute(&database, "CREATE TABLE orders (number INT); INSERT INTO orders VALUES (7)");
+    let order_in = |database: &str| {
+        let server = shop.serve_command().env("GIFTGENIUS_ORDERS_DATABASE", database).serving();
+        server.client().order(order_of("chess", 1));
+    };
+    order_in(&database);
+    let rights = "SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public";
+    execute(&database, &format!("CREATE ROLE {name} LOGIN; GRANT {rights} TO {name}"));
+    order_in(&format!("postgres://{name}@{}", database.split_once('@').unwrap().1));
+    let counts = "(SELECT SUM(number) FROM orders) = 7 AND (SELECT COUNT(*) FROM giftgenius_orders) = 2";
+    execute(&database, &format!("DO $$ BEGIN ASSERT {counts}; END $$"));
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn a_server_with_a_whole_cache_starts_while_the_bucket_is_down() {
+    let (fleet, proxy) = (Fleet::indexed(""), Proxy::to(&variable("AWS_ENDPOINT")));
+    let start = || fleet.owner().env("AWS_ENDPOINT", &proxy.url).env("GIFTGENIUS_STORAGE_CACHE", "cache").serving();
+    start().client().upsert(gift("kite", "Stunt Kite", 35)).unwrap();
+    proxy.cut();
+    let server = start();
+    let client = server.client();
+    assert_eq!((client.price_of("chess"), client.price_of("kite")), (Some(45.0), Some(35.0)));
+    proxy.lead_to(&variable("AWS_ENDPOINT"));
+    eventually("it takes updates again", || client.update(new_stock("kite", 1)).is_ok());
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn a_multipart_upload_that_fails_is_aborted() {
+    let (fleet, proxy) = (Fleet::new(""), Proxy::to(&variable("AWS_ENDPOINT")));
+    // Its stored catalog is more than one part.
+    let rows = (0..1_000).map(|number| format!("{number},Chess Set,9,USD,{}\n", "x".repeat(9_000)));
+    fleet.shop.write("large.csv", format!("id,title,price,currency,description\n{}", rows.collect::<String>()));
+    proxy.refuse("partNumber=");
+    fleet.command("reindex large.csv").env("AWS_ENDPOINT", &proxy.url).fails();
+    let requests = proxy.requests();
+    assert!(requests.iter().any(|line| line.starts_with("DELETE ") && line.contains("uploadId=")), "{requests:?}");
 }
 
 #[test]
@@ -279,4 +337,17 @@ fn a_bucket_of_format_1_is_served_updated_and_rolled_back() {
     owner.client().upsert(gift("kite", "Stunt Kite", 20)).unwrap();
     assert_eq!(fleet.command("rollback").json()["generation"], 1);
     eventually("the replica follows both", || prices() == [Some(11.0), Some(45.0), None, Some(20.0)]);
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn readings_reach_a_new_machine_through_the_bucket() {
+    let model = Model::honest();
+    let fleet = Fleet::new(&model.settings(""));
+    fleet.shop.write("catalog.csv", OBSCURE);
+    assert_eq!(fleet.command("reindex catalog.csv").json()["enrich"]["read"], 3);
+    assert_eq!(fleet.command("reindex catalog.csv").json()["enrich"]["reused"], 3);
+    assert_eq!(model.calls().len(), 1);
+    let replica = fleet.replica().serving();
+    assert_eq!(replica.client().gifts_for("chess", 100), ["shogi"]);
 }

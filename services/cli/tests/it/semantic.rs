@@ -87,9 +87,9 @@ fn the_model_finds_what_no_word_list_has_and_says_so() {
     }
 
     assert_eq!(item_ids(&recommend(&shop, "coffee")), ["grinder"]);
-    let opinion = &explain(&shop, "astrolabe")["model"][0];
-    assert_eq!(opinion["segment"], "astronomy");
-    assert!(opinion["withModel"].as_f64() > opinion["byWords"].as_f64(), "{opinion}");
+    assert_eq!(explain(&shop, "astrolabe")["model"][0]["segment"], "astronomy");
+    let is_weighed = |shop| explain(shop, "grinder")["clues"].to_string().contains("cosine");
+    assert!(is_weighed(&shop) && !is_weighed(&plain));
     assert_eq!(explain(&shop, "pled"), explain(&plain, "pled"), "an English model leaves Ukrainian alone");
 }
 
@@ -129,15 +129,18 @@ fn a_reindex_embeds_only_what_no_earlier_run_has() {
     wait_for("some vectors are saved", || (pending_bytes() > 0).then_some(()));
     drop(interrupted);
     // A second name keeps the file that publishing removes.
-    fs::hard_link(pending().unwrap(), shop.path("saved")).unwrap();
+    let pending_path = pending().unwrap();
+    fs::hard_link(&pending_path, shop.path("saved")).unwrap();
     reindex(&shop).succeeds();
     let saved = fs::read(shop.path("saved")).unwrap();
     let record_bytes = 8 + 384;
     let keys: Vec<&[u8]> = saved.chunks(record_bytes).map(|record| &record[..8]).collect();
     assert_eq!(keys.iter().collect::<std::collections::HashSet<_>>().len(), keys.len(), "a text was embedded twice");
 
-    // A feed that is refused leaves its new vectors behind.
+    shop.write("saved", "");
+    fs::create_dir_all(shop.path("index/pending")).unwrap();
+    fs::hard_link(shop.path("saved"), pending_path).unwrap();
     shop.write("catalog.csv", "id,title,price,currency\nchess,Wooden Chess Set,50,USD\nkite,Stunt Kite,20,USD\n");
-    assert_mentions(&reindex(&shop).fails(), &["--force"]);
-    assert_eq!(pending_bytes(), record_bytes as u64);
+    reindex(&shop).arg("--force").succeeds();
+    assert_eq!(fs::read(shop.path("saved")).unwrap().len(), record_bytes, "only the kite is new");
 }

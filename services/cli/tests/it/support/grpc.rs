@@ -31,6 +31,7 @@ macro_rules! calls {
 calls! {
     recommender.recommend_gifts(RecommendGiftsRequest) -> RecommendGiftsResponse;
     recommender.get_gift(GetGiftRequest) -> GetGiftResponse;
+    recommender.batch_get_gifts(BatchGetGiftsRequest) -> BatchGetGiftsResponse;
     recommender.get_shop(GetShopRequest) -> GetShopResponse;
     catalog.upsert_gifts(UpsertGiftsRequest) -> UpsertGiftsResponse;
     catalog.delete_gifts(DeleteGiftsRequest) -> DeleteGiftsResponse;

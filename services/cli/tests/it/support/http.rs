@@ -1,6 +1,7 @@
-//! A client for MCP, the probes and the metrics.
+//! A client for MCP, the JSON API, the probes and the metrics.
 
 use serde_json::{Value, json};
+use ureq::http::{Request, Response};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use super::PATIENCE;
@@ -34,6 +35,22 @@ impl Http {
     #[track_caller]
     pub(crate) fn status_of(&self, path: &str) -> u16 {
         self.get(path).unwrap().0
+    }
+
+    /// A request with just these headers.
+    #[track_caller]
+    pub(crate) fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Response<Vec<u8>> {
+        let request = Request::builder().method(method).uri(format!("{}{path}", self.origin));
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        self.agent.run(request.body(body).unwrap()).unwrap().map(|mut body| body.read_to_vec().unwrap())
+    }
+
+    /// The status and the answer of a tool of the JSON API.
+    #[track_caller]
+    pub(crate) fn tool(&self, name: &str, arguments: Value) -> (u16, Value) {
+        let headers = [("content-type", "application/json")];
+        let response = self.send("POST", &format!("/v1/{name}"), &headers, &arguments.to_string());
+        (response.status().as_u16(), serde_json::from_slice(response.body()).unwrap())
     }
 
     /// The value of a series, named with its labels.

@@ -2,6 +2,7 @@
 
 pub(crate) mod grpc;
 mod http;
+pub(crate) mod model;
 mod process;
 mod proxy;
 mod receiver;

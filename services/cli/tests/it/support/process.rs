@@ -100,7 +100,7 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// The URL of `grpc`, `mcp` or `metrics`.
+    /// The URL of `grpc`, `mcp`, `web` or `metrics`.
     pub(crate) fn url(&self, listener: &str) -> &str {
         self.announcement[listener].as_str().unwrap()
     }
@@ -112,6 +112,10 @@ impl Server {
 
     pub(crate) fn mcp(&self) -> Http {
         Http::new(self.url("mcp").trim_end_matches("/mcp"))
+    }
+
+    pub(crate) fn web(&self) -> Http {
+        Http::new(self.url("web").trim_end_matches('/'))
     }
 
     pub(crate) fn operations(&self) -> Http {

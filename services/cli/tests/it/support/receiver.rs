@@ -19,13 +19,13 @@ const KEY: &[u8] = b"a key that only these tests use.";
 /// What Standard Webhooks libraries allow between a call's timestamp and their clock.
 const TOLERANCE_SECONDS: i64 = 300;
 
-struct Call {
-    headers: HashMap<String, String>,
-    body: String,
+pub(super) struct Call {
+    pub(super) headers: HashMap<String, String>,
+    pub(super) body: String,
 }
 
 impl Call {
-    fn read(stream: &TcpStream) -> Option<Self> {
+    pub(super) fn read(stream: &TcpStream) -> Option<Self> {
         let mut reader = BufReader::new(stream);
         let head = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
         let headers: HashMap<String, String> = head

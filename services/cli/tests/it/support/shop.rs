@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::{Run, Server};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_giftgenius");
-const SERVE: &str = "serve --grpc 0 --mcp 0 --metrics 0";
+const SERVE: &str = "serve --grpc 0 --mcp 0 --web 0 --metrics 0";
 
 pub(crate) const ADMIN_TOKEN: &str = "admin-token-for-tests";
 
@@ -92,7 +92,13 @@ impl Shop {
     /// A server whose writes fail, as on a full disk, once a file passes 8 or 16 KiB, depending on the shell.
     #[cfg(unix)]
     pub(crate) fn serve_with_little_room(&self) -> Server {
-        let script = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {SERVE}");
+        self.serve_after("trap '' XFSZ; ulimit -f 16")
+    }
+
+    /// A server that a shell starts after these commands.
+    #[cfg(unix)]
+    pub(crate) fn serve_after(&self, commands: &str) -> Server {
+        let script = format!("{commands}; exec \"$0\" {SERVE}");
         self.prepare("sh").args(["-c", script.as_str(), BINARY]).serving()
     }
 
