@@ -68,12 +68,17 @@ pub struct GiftGenius {
 
 impl GiftGenius {
     pub fn serve(index: &Path) -> Result<Self> {
+        Self::serve_with(index, &[])
+    }
+
+    /// With more settings, as variables.
+    pub fn serve_with(index: &Path, settings: &[(&str, &str)]) -> Result<Self> {
         let (grpc, mcp, started) = (free_port()?, free_port()?, Instant::now());
         let mut command = Command::new(binary()?);
         command.args(["serve", "--grpc", &grpc.to_string(), "--mcp", &mcp.to_string(), "--index"]).arg(index);
         command.args(["--web", &mcp.to_string()]).env("GIFTGENIUS_WEB_CALLS_PER_MINUTE", "100000000");
         command.env("GIFTGENIUS_AUTH_TOKENS", format!("admin {ADMIN_TOKEN}")).env("GIFTGENIUS_AUTH_ANONYMOUS", "read");
-        let process = Process::start(&mut command, &index.with_extension("log"), || {
+        let process = Process::start(command.envs(settings.iter().copied()), &index.with_extension("log"), || {
             TcpStream::connect(("127.0.0.1", mcp)).is_ok()
         })?;
         Ok(Self { process, ready_after: started.elapsed(), grpc, mcp })

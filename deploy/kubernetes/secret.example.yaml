@@ -12,3 +12,5 @@ stringData:
   GIFTGENIUS_UPSTREAM_TOKEN: ADAPTER_TOKEN
   # Turns orders on. The writer and the replicas share it, so it cannot be a SQLite file.
   GIFTGENIUS_ORDERS_DATABASE: postgres://giftgenius:PASSWORD@postgres.example.com:5432/giftgenius
+  # So that every replica counts towards the same figures.
+  GIFTGENIUS_EVENTS_DATABASE: postgres://giftgenius:PASSWORD@postgres.example.com:5432/giftgenius

@@ -14,4 +14,5 @@ CALLS = {
     "estimate_delivery": {"giftId": "match-football", "country": "US"},
     "create_gift_order": {"giftId": "match-football", "quantity": 2},
     "get_gift_pictures": {"giftIds": ["match-football"]},
+    "record_click": {"answerId": "0" * 24, "giftId": "match-football"},
 }

@@ -1,7 +1,9 @@
 // Launches the system's Chromium.
 
+import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const PHONE_WIDTH = 360;
@@ -38,4 +40,25 @@ export function settled(frame) {
       [...document.images].every((image) => image.complete || image.loading === "lazy") &&
       Math.abs(innerHeight - document.body.getBoundingClientRect().height) <= 1,
   );
+}
+
+/** Checks that a state fits the screen and that axe finds nothing serious. With SCREENSHOTS set, it is saved. */
+export async function inspect(page, state) {
+  await page.mouse.move(0, 0);
+  await page.waitForLoadState("networkidle");
+  const [width, wanted] = await page.evaluate(() => [document.documentElement.scrollWidth, innerWidth]);
+  assert.ok(width <= wanted, `${state} scrolls sideways`);
+  await page.evaluate(axe.source);
+  const { violations, passes } = await page.evaluate(() => window.axe.run({ preload: false }));
+  assert.ok(
+    passes.some(({ id }) => id === "color-contrast"),
+    "axe did not reach the page",
+  );
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${state}: ${id}: ${html}`)),
+    [],
+  );
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${state}.png`), fullPage: true });
 }

@@ -56,6 +56,8 @@ class Host extends Shopper {
   calls = [];
   /** The arguments of each call for pictures. */
   pictureCalls = [];
+  /** The same for each click that is counted. */
+  clicks = [];
   links = [];
   refusesLinks = false;
   /** Takes over the next tool call; its argument forwards the call to the server. */
@@ -77,6 +79,10 @@ class Host extends Shopper {
       if (name === "get_gift_pictures") {
         this.pictureCalls.push(args);
         return this.interceptPictures(() => this.callServer(name, args));
+      }
+      if (name === "record_click") {
+        this.clicks.push(args);
+        return this.callServer(name, args);
       }
       const intercept = this.interceptNext ?? ((forward) => forward());
       this.interceptNext = null;

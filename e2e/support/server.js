@@ -24,10 +24,10 @@ async function freeAddresses(count) {
 
 /** Starts `serve` or `demo`, and waits until it is ready. */
 export async function startServer(args, cwd) {
-  const [grpc, mcp] = await freeAddresses(2);
+  const [grpc, mcp, staff] = await freeAddresses(3);
   const url = `http://${mcp}`;
   const web = args[0] === "serve" ? ["--web", mcp] : [];
-  const child = spawn(BINARY, [...args, "--grpc", grpc, "--mcp", mcp, ...web], {
+  const child = spawn(BINARY, [...args, "--grpc", grpc, "--mcp", mcp, "--console", staff, ...web], {
     cwd,
     stdio: ["ignore", "ignore", "pipe"],
   });
@@ -49,7 +49,12 @@ export async function startServer(args, cwd) {
     }
     await sleep(100);
   }
-  return { url, stop, request: (method, params) => request(url, method, params) };
+  return {
+    url,
+    consoleUrl: `http://${staff}`,
+    stop,
+    request: (method, params) => request(url, method, params),
+  };
 }
 
 async function request(url, method, params) {

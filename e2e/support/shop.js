@@ -113,7 +113,7 @@ function serveAssets(pages, request, response) {
   );
 }
 
-export async function startShop({ takesOrders }) {
+export async function startShop({ takesOrders, settings = "" }) {
   const folder = await mkdtemp(join(tmpdir(), "giftgenius-e2e-"));
   const pages = new Map();
   const assets = createServer((...exchange) => serveAssets(pages, ...exchange)).listen(0, "127.0.0.1");
@@ -150,12 +150,33 @@ export async function startShop({ takesOrders }) {
 
   try {
     const web = `[web]\nallowed_origins = ["${assetsUrl}"]\ncalls_per_minute = 10_000\n`;
-    await writeFile(join(folder, "giftgenius.toml"), CONFIG + web + (takesOrders ? ORDERS_CONFIG : ""));
+    await writeFile(
+      join(folder, "giftgenius.toml"),
+      CONFIG + web + settings + (takesOrders ? ORDERS_CONFIG : ""),
+    );
     await reindex();
     server = await startServer(["serve", ...flags], folder);
   } catch (error) {
     await stop();
     throw error;
   }
-  return { url: server.url, assetsUrl, pages, request: server.request, change, stop };
+  return {
+    get url() {
+      return server.url;
+    },
+    get consoleUrl() {
+      return server.consoleUrl;
+    },
+    request: (...call) => server.request(...call),
+    feed: (changes) => feed(assetsUrl, changes),
+    report: async () => JSON.parse((await run(["report", "--json", ...flags], folder)).stdout),
+    async restart() {
+      await server.stop();
+      server = await startServer(["serve", ...flags], folder);
+    },
+    assetsUrl,
+    pages,
+    change,
+    stop,
+  };
 }

@@ -1,11 +1,8 @@
 // A shop's own site, on another origin than the finder, with styles and a policy that would break a careless embed.
 
-import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import { after, before } from "node:test";
-import axe from "axe-core";
-import { PHONE_WIDTH, launchBrowser, newPage } from "./browser.js";
+import { PHONE_WIDTH, inspect, launchBrowser, newPage } from "./browser.js";
 import { SHOP_URL, startShop } from "./shop.js";
 import { Shopper } from "./shopper.js";
 
@@ -76,25 +73,7 @@ class Visit extends Shopper {
     return this.page.locator(".tile:visible").allTextContents();
   }
 
-  /** Checks that a state fits the screen and that axe finds nothing serious. With SCREENSHOTS set, it is saved. */
-  async inspect(state) {
-    const { page } = this;
-    await page.mouse.move(0, 0);
-    await page.waitForLoadState("networkidle");
-    const [width, wanted] = await page.evaluate(() => [document.documentElement.scrollWidth, innerWidth]);
-    assert.ok(width <= wanted, `${state} scrolls sideways`);
-    await page.evaluate(axe.source);
-    const { violations, passes } = await page.evaluate(() => window.axe.run({ preload: false }));
-    assert.ok(
-      passes.some(({ id }) => id === "color-contrast"),
-      "axe did not reach the finder",
-    );
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    assert.deepEqual(
-      serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${state}: ${id}: ${html}`)),
-      [],
-    );
-    if (process.env.SCREENSHOTS)
-      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${state}.png`), fullPage: true });
+  inspect(state) {
+    return inspect(this.page, state);
   }
 }

@@ -42,6 +42,14 @@ describe("ordering", () => {
     await assertOpensCart(host, "1073:2");
   });
 
+  it("ties a click and an order to their list, though the host drops its id", async (t) => {
+    const host = await open(t);
+    await host.click("Buy", HOODIE);
+    await host.click(CHECKOUT);
+    assert.match(host.lastCall.arguments.answerId, /^[0-9a-f]{24}$/);
+    assert.deepEqual(host.clicks, [{ answerId: host.lastCall.arguments.answerId, giftId: "107" }]);
+  });
+
   it("orders a variant that the gift's first answer lacks", async (t) => {
     const host = await open(t, { ...COFFEE, segments: ["chess"] });
     await host.click("Buy", "Chess Club Badge");

@@ -12,6 +12,7 @@ lead-for = { $turn ->
     [1] { $purpose } hədiyyə ideyası
    *[other] { $purpose } uyğun seçim
 }
+lead-pinned = { $purpose } mağazanın seçimi
 lead-words = { $words } sorğusuna uyğundur
 lead-meaning = mənaca { $words } sorğusuna yaxındır
 lead-kind-words = { $words } sorğusuna uyğun { $kind }

@@ -16,6 +16,7 @@ lead-for = { $turn ->
     [1] an idea { $purpose }
    *[other] something { $purpose }
 }
+lead-pinned = the shop’s own pick { $purpose }
 lead-words = matches { $words }
 lead-meaning = close in meaning to { $words }
 lead-kind-words = { $kind } matching { $words }

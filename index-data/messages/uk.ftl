@@ -12,6 +12,7 @@ lead-for = { $turn ->
     [1] гарна ідея { $purpose }
    *[other] подарунок { $purpose }
 }
+lead-pinned = вибір магазину { $purpose }
 lead-words = відповідає запиту { $words }
 lead-meaning = за змістом близько до запиту { $words }
 lead-kind-words = { $kind } за запитом { $words }

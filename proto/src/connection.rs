@@ -10,6 +10,7 @@ use tower::util::BoxCloneSyncService;
 use tower::{Service, ServiceExt};
 
 use crate::v1::catalog_service_client::CatalogServiceClient;
+use crate::v1::correction_service_client::CorrectionServiceClient;
 use crate::v1::order_service_client::OrderServiceClient;
 use crate::v1::recommender_service_client::RecommenderServiceClient;
 
@@ -50,6 +51,10 @@ impl Connection {
 
     pub fn catalog(&self) -> CatalogServiceClient<Self> {
         CatalogServiceClient::new(self.clone())
+    }
+
+    pub fn corrections(&self) -> CorrectionServiceClient<Self> {
+        CorrectionServiceClient::new(self.clone()).max_decoding_message_size(MAX_RESPONSE_BYTES)
     }
 
     pub fn orders(&self) -> OrderServiceClient<Self> {

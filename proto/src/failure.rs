@@ -54,6 +54,7 @@ error_codes! {
     NotConfigured = "NOT_CONFIGURED" as FailedPrecondition,
     ReadOnly = "READ_ONLY" as FailedPrecondition,
     IdempotencyConflict = "IDEMPOTENCY_CONFLICT" as AlreadyExists,
+    EditConflict = "EDIT_CONFLICT" as Aborted,
     Unauthenticated = "UNAUTHENTICATED" as Unauthenticated,
     PermissionDenied = "PERMISSION_DENIED" as PermissionDenied,
     RateLimited = "RATE_LIMITED" as ResourceExhausted,

@@ -1,5 +1,6 @@
 //! Gifts, money and exchange rates, and what a shop decides about them.
 
+mod correction;
 mod curation;
 mod gift;
 mod money;
@@ -10,6 +11,7 @@ mod text;
 mod variant;
 mod working_days;
 
+pub use correction::{Campaign, Correction, MeantFor};
 pub use curation::{Curation, link_step};
 pub use gift::{AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Text};
 pub use money::{Currency, Money, PriceKey};

@@ -13,7 +13,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::command::{
-    coverage, demo, enrich, eval, explain, fit, generations, listing, mcp, recommend, reindex, serve,
+    corrections, coverage, demo, enrich, eval, explain, fit, generations, listing, mcp, recommend, reindex, report,
+    serve,
 };
 use crate::config::Config;
 
@@ -29,6 +30,9 @@ struct Cli {
     /// A TOML file of settings; paths in it are relative to it
     #[arg(long, global = true, value_name = "FILE", env = "GIFTGENIUS_CONFIG")]
     config: Option<PathBuf>,
+    /// For a server's own runs: stop when standard input closes
+    #[arg(long, global = true, hide = true)]
+    child: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -41,7 +45,7 @@ enum Command {
     Reindex(reindex::Args),
     /// Have a language model read the products that it has not read yet, at once or through batch files
     Enrich(enrich::Args),
-    /// Serve an index over gRPC and, if asked, the finder, the JSON API and MCP
+    /// Serve an index over gRPC and, if asked, the finder, the JSON API, MCP and the console
     Serve(serve::Args),
     /// Run MCP or the finder alone, in front of a running service
     Mcp(mcp::Args),
@@ -57,6 +61,10 @@ enum Command {
     Fit(fit::Args),
     /// Show for which interests, ages and prices the shop has nothing to offer
     Coverage(coverage::Args),
+    /// Show what shoppers asked, clicked and ordered, and what they did not find
+    Report(report::Args),
+    /// Export the staff's corrections as a table, or import one
+    Corrections(corrections::Args),
     /// List the generations that an index keeps
     Generations(generations::ListArgs),
     /// Serve an earlier generation again
@@ -69,13 +77,16 @@ enum Command {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     signals::stop_as_first_process()?;
+    if cli.child {
+        command::end_with_server();
+    }
     let config = Config::load(cli.config.as_deref())?;
     let is_server = matches!(cli.command, Command::Serve(_) | Command::Mcp(_));
     let _flusher = terminal::start_logging(&config.log, is_server)?;
     // Two of the libraries bring a provider each, so rustls would not choose by itself.
     let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
     match cli.command {
-        Command::Demo(args) => demo::run(args, config, cli.config.is_some()),
+        Command::Demo(args) => demo::run(args, config, cli.config),
         Command::Reindex(args) => reindex::run(&args, &config),
         Command::Enrich(args) => enrich::run(&args, &config),
         Command::Serve(args) => serve::run(args, config, cli.config),
@@ -86,6 +97,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Eval(args) => eval::run(&args, &config),
         Command::Fit(args) => fit::run(&args, &config),
         Command::Coverage(args) => coverage::run(&args, &config),
+        Command::Report(args) => report::run(&args, &config),
+        Command::Corrections(args) => corrections::run(&args, &config),
         Command::Generations(args) => generations::list(&args, &config),
         Command::Rollback(args) => generations::roll_back(&args, &config),
         Command::Listing => listing::run(&config),

@@ -10,9 +10,9 @@ use giftgenius_embeddings::Model;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::IndexError;
 use crate::error::{At, Result};
 use crate::generation::{self, Build, Care, Generation, Ids, Manifest, ModelStamp, ReadingLog, Readings, Recipe};
+use crate::{IndexError, Log, Original};
 
 /// The version of the pointer, the manifests and the stored catalog.
 pub(crate) const FORMAT: u32 = 1;
@@ -64,14 +64,24 @@ pub(crate) fn try_lock(path: &Path) -> Result<Option<File>> {
 }
 
 /// The place where an index lives.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct IndexDirectory {
     root: PathBuf,
+    original: Option<Arc<dyn Original>>,
 }
 
 impl IndexDirectory {
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
+        Self { root: root.into(), original: None }
+    }
+
+    /// A directory whose logs are copies.
+    pub fn copying(root: impl Into<PathBuf>, original: Arc<dyn Original>) -> Self {
+        Self { root: root.into(), original: Some(original) }
+    }
+
+    pub fn corrections(&self) -> Log {
+        Log::new(&self.root, "corrections", self.original.clone())
     }
 
     pub fn root(&self) -> &Path {

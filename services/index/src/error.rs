@@ -16,6 +16,8 @@ pub enum IndexError {
         path.display()
     )]
     DamagedJournal { path: PathBuf, byte: u64 },
+    #[error("{} is damaged or missing; restore it, or put an empty file there to go on without its changes", .0.display())]
+    DamagedLog(PathBuf),
     #[error("{} has format {found}, from a newer GiftGenius than this one; upgrade this one", path.display())]
     NewerFormat { path: PathBuf, found: u32 },
     #[error("the feed has {new} products, too few beside the {old} that were served; if that is right, add --force")]

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use giftgenius_catalog::{Gift, Rates};
+use giftgenius_catalog::{Campaign, Correction, Gift, GiftId, Rates};
 use giftgenius_taxonomy::{Reading, Tagged, Tagger, Tags, Taxonomy};
 use jiff::Timestamp;
 
-use crate::Manifest;
 use crate::error::{At, Result};
 use crate::generation::Generation;
 use crate::segment::{IndexSegment, Slot, id_hash, sku_hash};
+use crate::{Corrections, Edit, Manifest};
 
 /// A product's place in one snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,12 +74,13 @@ pub struct Snapshot {
     /// The generation's index segments, then the overlay's.
     pub(crate) layers: Vec<Layer>,
     pub(crate) priced_at: Timestamp,
+    pub(crate) corrections: Arc<Corrections>,
 }
 
 impl Snapshot {
     pub(crate) fn new(generation: Generation) -> Self {
         let layers = generation.index_segments.iter().cloned().map(Layer::new).collect();
-        Self { layers, priced_at: generation.priced_at, generation: Arc::new(generation) }
+        Self { layers, priced_at: generation.priced_at, generation: Arc::new(generation), corrections: Arc::default() }
     }
 
     pub fn generation(&self) -> u64 {
@@ -102,6 +103,31 @@ impl Snapshot {
     /// What a language model has made of a product's text.
     pub fn reading(&self, gift: &Gift) -> Result<Option<Reading>> {
         self.generation.readings.of(gift)
+    }
+
+    pub fn corrections(&self) -> &Corrections {
+        &self.corrections
+    }
+
+    pub fn correction(&self, id: &GiftId) -> Option<&Correction> {
+        self.corrections.gifts.get(id).map(|correction| &**correction)
+    }
+
+    /// Whether the staff have hidden it. It is then never found, but can be located.
+    pub fn hides(&self, id: &GiftId) -> bool {
+        self.correction(id).is_some_and(|correction| correction.hide)
+    }
+
+    pub fn boost(&self, gift: &Gift) -> f32 {
+        self.correction(&gift.id).and_then(|correction| correction.boost).or(gift.boost).unwrap_or(1.0)
+    }
+
+    /// The same catalog with one campaign changed, for a preview.
+    pub fn with_campaign(&self, id: u64, campaign: Option<Campaign>) -> Self {
+        let mut corrections = Corrections::clone(&self.corrections);
+        let campaigns = Vec::from_iter(corrections.campaigns.amendment(id, campaign.map(Arc::new)));
+        corrections.apply(&Edit { campaigns, ..Edit::default() });
+        Self { corrections: Arc::new(corrections), ..self.clone() }
     }
 
     pub fn rates(&self) -> &Rates {

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use giftgenius_pages::WIDGET;
 use giftgenius_proto::Failure;
-use giftgenius_tools::{Audience, Caller, Definition, Role, address_of, definitions, failure_json};
+use giftgenius_tools::{Audience, Caller, Definition, Reply, Role, address_of, definitions, failure_json};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Icon, Implementation,
     ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, MetaObject, PaginatedRequestParams,
@@ -29,9 +29,11 @@ fn meta(value: Value) -> MetaObject {
     MetaObject(if let Value::Object(fields) = value { fields } else { Default::default() })
 }
 
-fn result(outcome: Result<Value, Failure>) -> CallToolResult {
+fn result(outcome: Result<Reply, Failure>) -> CallToolResult {
     match outcome {
-        Ok(answer) => CallToolResult::structured(answer),
+        Ok(Reply { body, answer_id }) => {
+            CallToolResult::structured(body).with_meta(answer_id.map(|id| meta(json!({ "giftgenius/answerId": id }))))
+        }
         // Only as text: some clients hold structured content to the output schema even in a failure.
         Err(failure) => CallToolResult::error(vec![ContentBlock::text(failure_json(&failure).to_string())]),
     }
@@ -47,11 +49,12 @@ fn listed(Definition { name, role, text, input, output, .. }: Definition, widget
         Role::Lists => {
             (about["ui"], about["openai/outputTemplate"]) = (json!({ "resourceUri": widget_uri }), widget_uri.into());
         }
-        Role::ServesCards => about["ui"] = json!({ "visibility": ["app"] }),
+        Role::ServesCards | Role::Counts => about["ui"] = json!({ "visibility": ["app"] }),
         Role::Informs | Role::Orders => {}
     }
     let changes_things = role == Role::Orders;
-    let annotations = ToolAnnotations::new().read_only(!changes_things).idempotent(!changes_things);
+    let annotations =
+        ToolAnnotations::new().read_only(!changes_things && role != Role::Counts).idempotent(!changes_things);
     Tool::new(name, text.description.clone(), input)
         .with_title(&text.title)
         .with_raw_output_schema(Arc::new(output))

@@ -1,16 +1,18 @@
 //! Makes, finds and changes orders.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use giftgenius_database::Database;
 use jiff::{SignedDuration, Timestamp};
 use sqlx::{AnyConnection, Row};
 use tokio::sync::Notify;
 use url::Url;
 
-use crate::database::Database;
-use crate::{Attempt, Checkout, NewOrder, Order, OrderError, Owner, Status, Webhook, rows};
+use crate::outbox::GIVEN_UP;
+use crate::{Attempt, Checkout, NewOrder, Order, OrderError, Owner, Status, Webhook, rows, schema};
 
 pub struct OrderSettings {
     /// An SQLite file's path, or a PostgreSQL URL.
@@ -38,6 +40,7 @@ pub struct OrderBook {
     pub(crate) database: Database,
     pub(crate) settings: OrderSettings,
     pub(crate) webhook_added: Notify,
+    is_failing: AtomicBool,
 }
 
 pub(crate) async fn fetch(connection: &mut AnyConnection, id: &str) -> Result<Order, OrderError> {
@@ -53,14 +56,15 @@ impl OrderBook {
         if settings.checkout != Checkout::ProductPage && settings.shop_url.is_none() {
             return Err(OrderError::Setting("orders.checkout needs the shop's address; set shop.url".into()));
         }
-        let database = Database::open(&settings.database).await?;
-        settings.owner.claim(&database).await?;
-        Ok(Arc::new(Self { database, settings, webhook_added: Notify::new() }))
+        let database = Database::open(&settings.database, "orders").await?;
+        schema::migrate(&database).await?;
+        settings.owner.claim(&database, "giftgenius_owner").await?;
+        Ok(Arc::new(Self { database, settings, webhook_added: Notify::new(), is_failing: AtomicBool::new(false) }))
     }
 
     /// Whether the last attempt to store something failed.
     pub fn is_failing(&self) -> bool {
-        self.database.is_failing()
+        self.is_failing.load(Ordering::Relaxed)
     }
 
     /// Writes the file again if it has been deleted, and lets go of it.
@@ -84,7 +88,9 @@ impl OrderBook {
 
     /// Stores an order, unless a concurrent request of the same kind got there first; then it returns that one's.
     pub async fn create(&self, attempt: &Attempt, order: NewOrder) -> Result<Order, OrderError> {
-        self.database.note(self.store(attempt, order).await)
+        let stored = self.store(attempt, order).await;
+        self.is_failing.store(matches!(stored, Err(OrderError::Database(_))), Ordering::Relaxed);
+        stored
     }
 
     async fn store(&self, attempt: &Attempt, order: NewOrder) -> Result<Order, OrderError> {
@@ -124,8 +130,14 @@ impl OrderBook {
         fetch(&mut *self.database.pool.acquire().await?, id).await
     }
 
-    /// The newest orders, or those after the page that gave `token`.
-    pub async fn list(&self, status: Option<Status>, size: u16, token: Option<&str>) -> Result<Page, OrderError> {
+    /// The newest orders that have `text` in their id, address or lines, or those after the page that gave `token`.
+    pub async fn list(
+        &self,
+        status: Option<Status>,
+        text: &str,
+        size: u16,
+        token: Option<&str>,
+    ) -> Result<Page, OrderError> {
         let wanted = status.map_or("", Status::as_str);
         let read_token = |token| {
             let token: (String, i64, String) =
@@ -136,11 +148,13 @@ impl OrderBook {
         let (_, before, before_id) = start.unwrap_or((String::new(), i64::MAX, String::new()));
         let query = format!(
             "SELECT * FROM giftgenius_orders WHERE status {} $1 AND (created_at, id) < ($2, $3)
+             AND LOWER(id || ' ' || delivery_email || ' ' || lines) LIKE LOWER($5) ESCAPE '!'
              ORDER BY created_at DESC, id DESC LIMIT $4",
             if status.is_some() { "=" } else { "<>" }
         );
         let query = sqlx::query(&query).bind(wanted).bind(before).bind(before_id).bind(i64::from(size) + 1);
-        let rows = query.fetch_all(&self.database.pool).await?;
+        let plain = text.replace('\0', " ").replace('!', "!!").replace('%', "!%").replace('_', "!_");
+        let rows = query.bind(format!("%{plain}%")).fetch_all(&self.database.pool).await?;
         let orders = rows.iter().take(size.into()).map(rows::order).collect::<Result<Vec<_>, _>>()?;
         let next_token = orders.last().filter(|_| rows.len() > orders.len()).map(|last| {
             BASE64_URL_SAFE_NO_PAD
@@ -182,6 +196,9 @@ impl OrderBook {
                      WHERE created_at < $1 AND (delivery_email <> '' OR message <> '')";
         sqlx::query(erase).bind(before(self.settings.keep_email_for)).execute(&self.database.pool).await?;
         if let Some(span) = self.settings.keep_unpaid_for {
+            let abandon = "DELETE FROM giftgenius_webhooks WHERE due_at = $2 AND order_id IN
+                           (SELECT id FROM giftgenius_orders WHERE status = 'expired' AND created_at < $1)";
+            sqlx::query(abandon).bind(before(span)).bind(GIVEN_UP).execute(&self.database.pool).await?;
             let remove = "DELETE FROM giftgenius_orders WHERE status = 'expired' AND created_at < $1
                           AND id NOT IN (SELECT order_id FROM giftgenius_webhooks)";
             sqlx::query(remove).bind(before(span)).execute(&self.database.pool).await?;

@@ -1,6 +1,7 @@
 //! An order, and what can go wrong with one.
 
 use giftgenius_catalog::{GiftId, IdOwner, Money, VariantId};
+use giftgenius_database::DatabaseError;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -77,17 +78,14 @@ pub enum OrderError {
     BadPageToken,
     #[error("{0}")]
     Setting(String),
-    #[error("the orders database has format {0}, from a newer GiftGenius than this one; upgrade this one")]
-    NewerFormat(i64),
-    #[error(
-        "it holds the orders of the shop whose index is {0}; give this shop another orders.database or, if it is the \
-         same shop, start once with orders.adopt = true"
-    )]
-    OtherShop(String),
-    #[error(
-        "its tables cannot be made or brought up to date: {0}; start one server with a role that owns them and may CREATE"
-    )]
-    Migration(#[source] sqlx::Error),
-    #[error("the orders database failed: {0}")]
-    Database(#[from] sqlx::Error),
+    #[error("there is no such webhook; it may have been delivered since")]
+    NoWebhook,
+    #[error(transparent)]
+    Database(#[from] DatabaseError),
+}
+
+impl From<sqlx::Error> for OrderError {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Database(error.into())
+    }
 }

@@ -18,8 +18,54 @@ const LEASE: Duration = TIMEOUT.saturating_add(Duration::from_secs(5));
 const SENT_TOGETHER: i64 = 8;
 const POLL: Duration = Duration::from_secs(1);
 const TIDY_EVERY: Duration = Duration::from_secs(60);
+/// When a webhook is due that only the shop can have sent again.
+pub(crate) const GIVEN_UP: i64 = i64::MAX;
+const LISTED: i64 = 200;
+
+#[non_exhaustive]
+pub struct FailedWebhook {
+    pub id: String,
+    pub order_id: String,
+    /// What it announces.
+    pub status: Status,
+    pub tries: i64,
+    pub cause: String,
+    /// `None` once it is given up.
+    pub next_try: Option<Timestamp>,
+}
 
 impl OrderBook {
+    /// The newest webhooks whose last try failed, of one order or of all.
+    pub async fn failed_webhooks(&self, order_id: &str) -> Result<Vec<FailedWebhook>, OrderError> {
+        let query = "SELECT * FROM giftgenius_webhooks WHERE failure <> '' AND $1 IN ('', order_id)
+                     ORDER BY happened_at DESC LIMIT $2";
+        let rows =
+            sqlx::query(query).bind(order_id.replace('\0', " ")).bind(LISTED).fetch_all(&self.database.pool).await?;
+        let read = |row: &AnyRow| {
+            Ok(FailedWebhook {
+                id: row.try_get("id")?,
+                order_id: row.try_get("order_id")?,
+                status: rows::status(row)?,
+                tries: row.try_get("tries")?,
+                cause: row.try_get("failure")?,
+                next_try: rows::time(row, "due_at").ok(),
+            })
+        };
+        rows.iter().map(read).collect()
+    }
+
+    /// Makes a webhook that has failed due at once. It keeps its id, by which the shop knows a repeat.
+    pub async fn resend(&self, id: &str) -> Result<(), OrderError> {
+        let due = sqlx::query("UPDATE giftgenius_webhooks SET due_at = $2, failure = '' WHERE id = $1");
+        let due = due
+            .bind(id.replace('\0', " "))
+            .bind(Timestamp::now().as_microsecond())
+            .execute(&self.database.pool)
+            .await?;
+        self.webhook_added.notify_one();
+        if due.rows_affected() == 0 { Err(OrderError::NoWebhook) } else { Ok(()) }
+    }
+
     pub(crate) async fn announce(
         &self,
         transaction: &mut AnyConnection,
@@ -28,8 +74,8 @@ impl OrderBook {
         now: Timestamp,
     ) -> sqlx::Result<()> {
         if self.settings.webhook.is_some() {
-            let add =
-                sqlx::query("INSERT INTO giftgenius_webhooks VALUES ($1, $2, $3, $4, 0, $4)").bind(rows::new_id("msg"));
+            let add = sqlx::query("INSERT INTO giftgenius_webhooks VALUES ($1, $2, $3, $4, 0, $4, '')")
+                .bind(rows::new_id("msg"));
             add.bind(order_id).bind(status.as_str()).bind(now.as_microsecond()).execute(transaction).await?;
         }
         Ok(())
@@ -90,36 +136,34 @@ impl OrderBook {
             move || webhook.send(&id, &body.to_string())
         });
         let outcome = sent.await.unwrap_or(Outcome::Failed { cause: "it was interrupted".into(), retry_after: None });
-        let due_at = match (outcome, RETRY_SECONDS.get(tries as usize - 1)) {
-            (Outcome::Delivered, _) => None,
-            (Outcome::Failed { cause, retry_after }, Some(seconds)) => {
-                tracing::warn!(
-                    webhook = id,
-                    order = order.id,
-                    tries,
+        let (cause, pause) = match outcome {
+            Outcome::Delivered => {
+                sqlx::query("DELETE FROM giftgenius_webhooks WHERE id = $1")
+                    .bind(&id)
+                    .execute(&self.database.pool)
+                    .await?;
+                return Ok(());
+            }
+            Outcome::Gone => ("the address answers that it is gone".to_owned(), None),
+            Outcome::Failed { cause, retry_after } => {
+                let jittered =
+                    |seconds: &u32| SignedDuration::from_secs_f64(f64::from(*seconds) * rand::random_range(1.0..1.2));
+                (
                     cause,
-                    "a webhook failed, and will be sent again"
-                );
-                let jittered = SignedDuration::from_secs_f64(f64::from(*seconds) * rand::random_range(1.0..1.2));
-                Some(Timestamp::now().max(moment) + jittered.max(retry_after.unwrap_or_default()))
-            }
-            (Outcome::Gone | Outcome::Failed { .. }, _) => {
-                tracing::error!(
-                    webhook = id,
-                    order = order.id,
-                    tries,
-                    "a webhook is given up; ListOrders has the order"
-                );
-                None
+                    RETRY_SECONDS
+                        .get(tries as usize - 1)
+                        .map(|seconds| jittered(seconds).max(retry_after.unwrap_or_default())),
+                )
             }
         };
-        let settle = match due_at {
-            Some(due_at) => sqlx::query("UPDATE giftgenius_webhooks SET due_at = $2 WHERE id = $1")
-                .bind(&id)
-                .bind(due_at.as_microsecond()),
-            None => sqlx::query("DELETE FROM giftgenius_webhooks WHERE id = $1").bind(&id),
-        };
-        settle.execute(&self.database.pool).await?;
+        let (webhook, order) = (&id, order.id);
+        match pause {
+            Some(_) => tracing::warn!(webhook, order, tries, cause, "a webhook failed, and will be sent again"),
+            None => tracing::error!(webhook, order, tries, cause, "a webhook is given up; the console can resend it"),
+        }
+        let due_at = pause.map_or(GIVEN_UP, |pause| (Timestamp::now().max(moment) + pause).as_microsecond());
+        let settle = sqlx::query("UPDATE giftgenius_webhooks SET due_at = $2, failure = $3 WHERE id = $1");
+        settle.bind(&id).bind(due_at).bind(cause).execute(&self.database.pool).await?;
         Ok(())
     }
 }

@@ -41,6 +41,8 @@ interface Item extends Priced {
   url?: string;
   image?: string;
   kind?: Kind;
+  /** Of the list that it came in. */
+  answerId?: string;
 }
 
 interface Gift {
@@ -125,6 +127,7 @@ interface ToolResult {
   isError?: boolean;
   content?: { type: string; text?: string }[];
   structuredContent?: any;
+  _meta?: Record<string, unknown>;
 }
 
 interface HostContext {

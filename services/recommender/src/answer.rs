@@ -31,6 +31,8 @@ pub struct Item {
     pub image: Option<String>,
     pub fulfilment: Fulfilment,
     pub matched_segments: Vec<String>,
+    /// The one for which it was picked.
+    pub interest: Option<InterestId>,
 }
 
 /// One change that would find something.
@@ -80,8 +82,8 @@ fn answer(plan: Plan) -> Result<Answer> {
     let mut reasons = Reasons::new(&plan, &speaker);
     let items = offered.into_iter().map(|(pick, entry)| item(&plan, &pick, entry, &mut reasons));
     let items = items.collect::<Result<Vec<_>>>()?;
-    let unmet = plan.wishes.asks().zip(&ranking.lists).filter_map(|((ask, _), hits)| match ask {
-        Ask::Interest(id) if hits.is_empty() => Some(*id),
+    let unmet = plan.wishes.asks().zip(&ranking.lists).enumerate().filter_map(|(place, ((ask, _), hits))| match ask {
+        Ask::Interest(id) if hits.is_empty() && ranking.picks.iter().all(|pick| pick.ask != place) => Some(*id),
         _ => None,
     });
     let mut answer = Answer {
@@ -133,13 +135,7 @@ fn item(plan: &Plan, pick: &Pick, Entry { gift, tags }: Entry, reasons: &mut Rea
     matched_segments.dedup();
     Ok(Item {
         score: shown_score(pick.score),
-        reason: reasons.write(
-            &gift,
-            &tagged.tags,
-            plan.wishes.asks().nth(pick.ask).map(|(ask, _)| ask),
-            &matched,
-            budget_price.unwrap_or(offer.price),
-        ),
+        reason: reasons.write(&gift, &tagged.tags, pick, &matched, budget_price.unwrap_or(offer.price)),
         title: gift.title(plan.language).to_owned(),
         price: offer.price,
         list_price: offer.list_price,
@@ -148,6 +144,7 @@ fn item(plan: &Plan, pick: &Pick, Entry { gift, tags }: Entry, reasons: &mut Rea
         url: variant.url.as_ref().or(gift.url.as_ref()).map(|url| settings.link(url)),
         fulfilment: gift.fulfilment,
         matched_segments,
+        interest: plan.wishes.asks().nth(pick.ask).and_then(|(ask, _)| ask.interest()),
         image: gift.images.into_iter().next(),
         id: gift.id,
     })

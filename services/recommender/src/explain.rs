@@ -107,10 +107,14 @@ impl Recommender<'_> {
                 AgeSource::Kind => format!("usually {}, from what it is", tags.audience.usual_ages),
             },
             giftability: rounded(tags.giftability),
-            workings: self
-                .snapshot
-                .tagger()
-                .workings(&gift, Opinions { leanings: &leanings, reading: reading.as_ref() }),
+            workings: self.snapshot.tagger().workings(
+                &gift,
+                Opinions {
+                    leanings: &leanings,
+                    reading: reading.as_ref(),
+                    correction: self.snapshot.correction(&gift.id),
+                },
+            ),
             reading,
             model: self.opinions(&gift, &tagged),
             request: request.transpose()?,
@@ -120,7 +124,7 @@ impl Recommender<'_> {
 
 fn obstacles(plan: &Plan, at: ProductRef, gift: &Gift, tagged: &Tagged) -> Result<Vec<String>> {
     let (snapshot, prices) = (plan.shop.snapshot, plan.prices()?);
-    let mut found: Vec<&str> = Vec::new();
+    let mut found: Vec<&str> = Vec::from_iter(snapshot.hides(&gift.id).then_some("the shop's staff have hidden it"));
     let mut variants: Vec<_> = gift.variants.iter().collect();
     let mut narrow = |keeps: &dyn Fn(&giftgenius_catalog::Variant) -> bool, otherwise| {
         let had_some = !variants.is_empty();
@@ -164,7 +168,9 @@ fn appearance(plan: &Plan, at: ProductRef, gift: &Gift, tagged: &Tagged) -> Resu
         let rival = ranking.picks.iter().find(|pick| same(&pick.hit))?;
         plan.shop.snapshot.gift(rival.hit.product).ok().map(|gift| gift.id)
     };
-    let verdict = if let Some(place) = place {
+    let verdict = if let Some(place) = place.filter(|place| ranking.picks[*place].is_pinned) {
+        format!("it is number {}, since a campaign pins it", place + 1)
+    } else if let Some(place) = place {
         format!("it is number {} with a score of {}", place + 1, shown_score(ranking.picks[place].score))
     } else if !obstacles.is_empty() {
         "it is left out".to_owned()

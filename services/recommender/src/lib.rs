@@ -1,10 +1,11 @@
 //! Rules, ranking and reasons. A [`Recommender`] answers from one snapshot of the index.
 
 mod answer;
+mod browse;
 mod choices;
+mod corrections;
 mod coverage;
 mod delivery;
-mod demand;
 mod error;
 mod explain;
 pub mod limits;
@@ -19,10 +20,10 @@ mod wording;
 use giftgenius_index::{Entry, ProductRef, Snapshot};
 
 pub use crate::answer::{Answer, Item, Relaxation};
+pub use crate::browse::{Shelf, Sought};
 pub use crate::choices::{Choice, Choices};
-pub use crate::coverage::{Coverage, CoverageRow, Unclaimed};
+pub use crate::coverage::{ANY_PRICE, Coverage, CoverageRow, Heat, Unclaimed, round_numbers};
 pub use crate::delivery::Estimate;
-pub use crate::demand::{Demand, Miss};
 use crate::error::gift_not_found;
 pub use crate::error::{RecommendError, Result, unreadable};
 pub use crate::explain::{Appearance, Explanation, Opinion};
@@ -49,6 +50,6 @@ impl Recommender<'_> {
         };
         let entry = self.snapshot.entry(at).map_err(unreadable)?;
         let is_withheld = self.settings.withholds(&giftgenius_index::Facts::of(&entry.gift, &entry.tags));
-        if is_withheld { Err(gift_not_found(id)) } else { Ok((at, entry)) }
+        if is_withheld || self.snapshot.hides(&entry.gift.id) { Err(gift_not_found(id)) } else { Ok((at, entry)) }
     }
 }

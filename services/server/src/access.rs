@@ -79,6 +79,16 @@ impl Access {
         Ok(())
     }
 
+    /// For callers in this process that guard themselves.
+    pub(crate) fn open_to_admins() -> Self {
+        Self { anonymous: vec![Scope::Admin], ..Self::default() }
+    }
+
+    /// The SHA-256 of each admin's token.
+    pub fn admin_hashes(&self) -> Vec<[u8; 32]> {
+        self.tokens.iter().filter(|(_, scopes)| scopes.contains(&Scope::Admin)).map(|(hash, _)| *hash).collect()
+    }
+
     pub fn has_tokens(&self) -> bool {
         !self.tokens.is_empty()
     }

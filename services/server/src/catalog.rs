@@ -110,7 +110,7 @@ impl Service {
 }
 
 /// Waiting for the disk must not hold up other calls on this thread.
-fn off_the_runtime<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Status> {
+pub(crate) fn off_the_runtime<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Status> {
     Ok(tokio::task::block_in_place(work)?)
 }
 

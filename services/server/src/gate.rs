@@ -15,7 +15,7 @@ use tonic::service::Routes;
 
 use crate::{Access, Scope, Service};
 
-const METHODS: [(&str, Scope); 16] = [
+const METHODS: [(&str, Scope); 24] = [
     ("RecommendGifts", Scope::Read),
     ("SimilarGifts", Scope::Read),
     ("ProfileToSegments", Scope::Read),
@@ -25,6 +25,7 @@ const METHODS: [(&str, Scope); 16] = [
     ("ListChoices", Scope::Read),
     ("EstimateDelivery", Scope::Read),
     ("GetShop", Scope::Read),
+    ("RecordClick", Scope::Read),
     ("CreateGiftOrder", Scope::Order),
     ("GetOrder", Scope::Admin),
     ("ListOrders", Scope::Admin),
@@ -32,6 +33,13 @@ const METHODS: [(&str, Scope); 16] = [
     ("UpsertGifts", Scope::Admin),
     ("DeleteGifts", Scope::Admin),
     ("UpdateInventory", Scope::Admin),
+    ("ListFailedWebhooks", Scope::Admin),
+    ("ResendWebhook", Scope::Admin),
+    ("GetCorrections", Scope::Admin),
+    ("CorrectGifts", Scope::Admin),
+    ("SetCampaign", Scope::Admin),
+    ("ListEdits", Scope::Admin),
+    ("UndoEdit", Scope::Admin),
 ];
 
 /// Logs and counts a call when it ends, also if its caller gives up or its deadline passes first.

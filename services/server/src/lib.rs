@@ -2,6 +2,8 @@
 
 mod access;
 mod catalog;
+mod corrections;
+mod events;
 mod fault;
 mod gate;
 mod load;
@@ -12,6 +14,7 @@ mod products;
 mod recommender;
 mod reply;
 mod service;
+pub mod staff;
 mod upsert;
 
 pub use crate::access::{Access, Scope};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use giftgenius_index::Snapshot;
-use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
@@ -39,6 +39,7 @@ impl Metrics {
         &self,
         snapshot: &Snapshot,
         in_flight: usize,
+        lost_events: u64,
         lag: Option<Duration>,
         faults: &[(&'static str, bool)],
     ) -> String {
@@ -48,6 +49,11 @@ impl Metrics {
         registry.register("empty_answers", "Lists with no gift", self.empty_answers.clone());
         registry.register("unmet_segments", "Requests for a segment that found nothing", self.unmet_segments.clone());
         registry.register("live_updates", "Changes written to the journal", self.updates.clone());
+        registry.register(
+            "lost_events",
+            "Answers, clicks and orders that were not recorded",
+            ConstCounter::new(lost_events),
+        );
         let (manifest, now) = (snapshot.manifest(), jiff::Timestamp::now());
         let has_feed = manifest.recipe.as_of > jiff::Timestamp::UNIX_EPOCH;
         let age = now.duration_since(if has_feed { manifest.recipe.as_of } else { manifest.published }).as_secs();

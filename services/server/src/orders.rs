@@ -29,6 +29,7 @@ fn failure(error: OrderError) -> Failure {
             Failure::new(ErrorCode::OrderNotFound, "no order has this order_id; ListOrders gives the ids")
         }
         OrderError::Closed => Failure::new(ErrorCode::OrderClosed, error.to_string()),
+        OrderError::NoWebhook => Failure::invalid("id", error.to_string()),
         OrderError::BadPageToken => Failure::invalid("page_token", error.to_string()),
         _ => {
             tracing::error!(%error, "cannot use the orders database");
@@ -44,6 +45,10 @@ fn stage(wire: i32) -> Option<Stage> {
     STAGES.into_iter().find(|(_, status)| i32::from(*status) == wire).map(|(stage, _)| stage)
 }
 
+fn wire_status(status: Stage) -> i32 {
+    STAGES.into_iter().find(|(stage, _)| *stage == status).map_or(0, |(_, status)| status.into())
+}
+
 fn wire_order(order: Order) -> v1::Order {
     let lines = order.lines.into_iter().map(|line| v1::OrderLine {
         gift_id: line.gift_id.0,
@@ -54,7 +59,7 @@ fn wire_order(order: Order) -> v1::Order {
     });
     v1::Order {
         id: order.id,
-        status: STAGES.into_iter().find(|(stage, _)| *stage == order.status).map_or(0, |(_, status)| status.into()),
+        status: wire_status(order.status),
         lines: lines.collect(),
         total: Some(reply::money(order.total)),
         opens_cart: order.checkout_url.as_deref().is_some_and(giftgenius_orders::is_cart_link),
@@ -111,7 +116,11 @@ impl Service {
             return Ok(order);
         }
         let order = self.with_recommender(|shop| shop.price_order(&self.index, &lines, email, message))?;
-        Ok(book.create(&attempt, order).await.map_err(failure)?)
+        Ok(book
+            .create(&attempt, order)
+            .await
+            .map_err(failure)
+            .inspect(|order| self.record_order(order, &wire.answer_id))?)
     }
 }
 
@@ -144,8 +153,12 @@ impl OrderService for Service {
         if wire.status != 0 && stage(wire.status).is_none() {
             return Err(Fault::from(refuse("status", format!("is {}; use a value of OrderStatus", wire.status))).into());
         }
-        let page =
-            self.book()?.list(stage(wire.status), size, given(&wire.page_token).as_deref()).await.map_err(failure)?;
+        check_length("text", &wire.text, MAX_VALUE_CHARS).map_err(Fault::from)?;
+        let page = self
+            .book()?
+            .list(stage(wire.status), wire.text.trim(), size, given(&wire.page_token).as_deref())
+            .await
+            .map_err(failure)?;
         let orders = page.orders.into_iter().map(wire_order).collect();
         Ok(Response::new(v1::ListOrdersResponse { orders, next_page_token: page.next_token.unwrap_or_default() }))
     }
@@ -159,6 +172,31 @@ impl OrderService for Service {
         let stage = stage
             .ok_or_else(|| Fault::from(refuse("status", "must be ORDER_STATUS_PAID or ORDER_STATUS_CANCELLED")))?;
         let order = self.book()?.set_status(&wire.order_id, stage).await.map_err(failure)?;
+        self.record_order(&order, "");
         Ok(Response::new(v1::UpdateOrderStatusResponse { order: Some(wire_order(order)) }))
+    }
+
+    async fn list_failed_webhooks(
+        &self,
+        request: Request<v1::ListFailedWebhooksRequest>,
+    ) -> Result<Response<v1::ListFailedWebhooksResponse>, Status> {
+        let failed = self.book()?.failed_webhooks(&request.get_ref().order_id).await.map_err(failure)?;
+        let webhooks = failed.into_iter().map(|one| v1::FailedWebhook {
+            id: one.id,
+            order_id: one.order_id,
+            status: wire_status(one.status),
+            tries: one.tries,
+            cause: one.cause,
+            next_try_time: one.next_try.map(reply::timestamp),
+        });
+        Ok(Response::new(v1::ListFailedWebhooksResponse { webhooks: webhooks.collect() }))
+    }
+
+    async fn resend_webhook(
+        &self,
+        request: Request<v1::ResendWebhookRequest>,
+    ) -> Result<Response<v1::ResendWebhookResponse>, Status> {
+        self.book()?.resend(&request.get_ref().id).await.map_err(failure)?;
+        Ok(Response::new(v1::ResendWebhookResponse {}))
     }
 }

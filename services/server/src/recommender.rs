@@ -1,9 +1,12 @@
 //! `RecommenderService`. A search is so short that handing it to another thread would cost more than it saves, so it
 //! runs where the call arrives.
 
+use giftgenius_events::{AnswerId, Event};
 use giftgenius_proto::v1;
 use giftgenius_proto::v1::recommender_service_server::RecommenderService;
-use giftgenius_recommender::limits::{QUANTITIES, check_count, check_length, check_range, check_values, refuse};
+use giftgenius_recommender::limits::{
+    QUANTITIES, check_count, check_id, check_length, check_range, check_values, refuse,
+};
 use giftgenius_recommender::{Answer, Budget, RecommendError, Recommender, Result};
 use tonic::{Request, Response, Status};
 
@@ -25,15 +28,20 @@ impl Service {
         Ok(Response::new(answer.await?))
     }
 
-    fn list(&self, answer: Answer, budget: Option<Budget>, shop: Recommender) -> (Vec<v1::Item>, v1::ListMeta) {
+    fn list(
+        &self,
+        answer: Answer,
+        budget: Option<Budget>,
+        source: Option<&str>,
+        shop: Recommender,
+    ) -> (Vec<v1::Item>, v1::ListMeta) {
         self.metrics.empty_answers.inc_by(answer.items.is_empty().into());
         for interest in answer.unmet.iter().map(|id| &shop.snapshot.taxonomy().interest(*id).id) {
-            let rates = shop.snapshot.rates();
-            let top = budget.and_then(|budget| rates.convert(budget.max(), rates.catalog()));
-            self.demand.record(interest, top.map(|top| top.amount));
             self.metrics.unmet_segments.get_or_create(&[("segment", interest.clone())]).inc();
         }
-        reply::list(answer, budget, shop)
+        let answer_id = self.record_answer(&answer, budget, source, shop).map(|id| id.to_string()).unwrap_or_default();
+        let (items, meta) = reply::list(answer, budget, shop);
+        (items, v1::ListMeta { answer_id, ..meta })
     }
 }
 
@@ -45,9 +53,10 @@ impl RecommenderService for Service {
     ) -> Result<Response<v1::RecommendGiftsResponse>, Status> {
         self.answer(request, |wire, shop| {
             let request = parse::recommend_request(wire, shop)?;
-            let mut answer = shop.recommend(&request)?;
-            answer.occasion.get_or_insert_with(|| "unspecified".to_owned());
-            let (items, meta) = self.list(answer, request.budget, shop);
+            let (items, mut meta) = self.list(shop.recommend(&request)?, request.budget, None, shop);
+            if meta.occasion.is_empty() {
+                meta.occasion = "unspecified".to_owned();
+            }
             Ok(v1::RecommendGiftsResponse { items, meta: Some(meta) })
         })
         .await
@@ -59,7 +68,7 @@ impl RecommenderService for Service {
     ) -> Result<Response<v1::SimilarGiftsResponse>, Status> {
         self.answer(request, |wire, shop| {
             let request = parse::similar_request(wire, shop)?;
-            let (items, meta) = self.list(shop.similar(&request)?, request.budget, shop);
+            let (items, meta) = self.list(shop.similar(&request)?, request.budget, Some(&request.gift_id), shop);
             Ok(v1::SimilarGiftsResponse { items, meta: Some(meta) })
         })
         .await
@@ -189,6 +198,20 @@ impl RecommenderService for Service {
             })
         })
         .await
+    }
+
+    async fn record_click(
+        &self,
+        request: Request<v1::RecordClickRequest>,
+    ) -> Result<Response<v1::RecordClickResponse>, Status> {
+        let wire = request.into_inner();
+        let answer = AnswerId::parse(&wire.answer_id)
+            .ok_or_else(|| refuse("answer_id", "is not that of a list; pass it on as it came"));
+        let answer = check_id("gift_id", &wire.gift_id).and(answer).map_err(failure_of)?;
+        if let Some(recorder) = &self.recorder {
+            recorder.record(jiff::Timestamp::now(), Event::Click(answer, wire.gift_id));
+        }
+        Ok(Response::new(v1::RecordClickResponse {}))
     }
 
     async fn get_shop(&self, request: Request<v1::GetShopRequest>) -> Result<Response<v1::GetShopResponse>, Status> {

@@ -117,6 +117,7 @@ pub(crate) fn list(answer: Answer, budget: Option<Budget>, shop: Recommender) ->
             .map(|date| date.to_string())
             .unwrap_or_default(),
         generation: shop.snapshot.generation() as i64,
+        answer_id: String::new(),
     };
     (answer.items.into_iter().map(item).collect(), meta)
 }

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use giftgenius_events::Recorder;
 use giftgenius_index::{Faults, LiveIndex};
 use giftgenius_orders::OrderBook;
 use giftgenius_proto::v1::catalog_service_server::CatalogServiceServer;
+use giftgenius_proto::v1::correction_service_server::CorrectionServiceServer;
 use giftgenius_proto::v1::order_service_server::OrderServiceServer;
 use giftgenius_proto::v1::recommender_service_server::RecommenderServiceServer;
 use giftgenius_proto::{Connection, FILE_DESCRIPTOR_SET, MAX_REQUEST_BYTES};
-use giftgenius_recommender::{Demand, Recommender, Settings};
+use giftgenius_recommender::{Recommender, Settings};
 use tonic::server::NamedService;
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
@@ -23,10 +25,10 @@ const SHOPPERS_BYTES: usize = 2 << 20;
 
 /// One shop, served.
 pub struct Service {
-    pub(crate) index: Arc<LiveIndex>,
-    pub(crate) settings: Settings,
+    pub index: Arc<LiveIndex>,
+    pub settings: Settings,
     pub(crate) orders: Option<Arc<OrderBook>>,
-    pub(crate) demand: Demand,
+    pub recorder: Option<Arc<Recorder>>,
     pub(crate) metrics: Metrics,
     health: HealthReporter,
     pub(crate) load: load::Load,
@@ -38,14 +40,14 @@ impl Service {
         index: Arc<LiveIndex>,
         settings: Settings,
         orders: Option<Arc<OrderBook>>,
-        demand: Demand,
+        recorder: Option<Arc<Recorder>>,
         max_in_flight: usize,
     ) -> Arc<Self> {
         let (metrics, health, load) = (Metrics::new(), HealthReporter::new(), load::Load::new(max_in_flight));
-        Arc::new(Self { index, settings, orders, demand, metrics, health, load })
+        Arc::new(Self { index, settings, orders, recorder, metrics, health, load })
     }
 
-    pub(crate) fn with_recommender<T>(&self, work: impl FnOnce(Recommender) -> T) -> T {
+    pub fn with_recommender<T>(&self, work: impl FnOnce(Recommender) -> T) -> T {
         work(Recommender { snapshot: &self.index.snapshot(), settings: &self.settings })
     }
 
@@ -53,6 +55,12 @@ impl Service {
         let recommender = RecommenderServiceServer::from_arc(self.clone()).max_decoding_message_size(SHOPPERS_BYTES);
         Routes::new(recommender)
             .add_service(OrderServiceServer::from_arc(self.clone()).max_decoding_message_size(SHOPPERS_BYTES))
+    }
+
+    fn admins_routes(self: &Arc<Self>) -> Routes {
+        self.shoppers_routes()
+            .add_service(CatalogServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES))
+            .add_service(CorrectionServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES))
     }
 
     /// Every service, with health and reflection, for a gRPC server.
@@ -66,8 +74,7 @@ impl Service {
         let health = tonic_health::server::HealthService::from_health_reporter(self.health.clone());
         let built = "the descriptors are compiled in";
         let routes = self
-            .shoppers_routes()
-            .add_service(CatalogServiceServer::from_arc(self.clone()).max_decoding_message_size(MAX_REQUEST_BYTES))
+            .admins_routes()
             .add_service(tonic_health::pb::health_server::HealthServer::new(health))
             .add_service(reflection().build_v1().expect(built))
             .add_service(reflection().build_v1alpha().expect(built));
@@ -79,12 +86,18 @@ impl Service {
         Connection::new(Gate::new(self.clone(), self.shoppers_routes(), Access::default()))
     }
 
+    /// A connection in this process that makes admin calls with no token.
+    pub fn admins_connection(self: &Arc<Self>) -> Connection {
+        Connection::new(Gate::new(self.clone(), self.admins_routes(), Access::open_to_admins()))
+    }
+
     /// What the health service reports.
     pub async fn set_serving(&self, is_serving: bool) {
         let status = if is_serving { ServingStatus::Serving } else { ServingStatus::NotServing };
         let names = [
             RecommenderServiceServer::<Self>::NAME,
             CatalogServiceServer::<Self>::NAME,
+            CorrectionServiceServer::<Self>::NAME,
             OrderServiceServer::<Self>::NAME,
         ];
         for name in names.into_iter().chain([""]) {
@@ -93,25 +106,26 @@ impl Service {
     }
 
     /// The parts of its job, and whether it is failing at each. Only with `updates` are its answers wrong.
-    pub fn faults(&self) -> [(&'static str, bool); 4] {
+    pub fn faults(&self) -> [(&'static str, bool); 5] {
         let Faults { updates, journal, generation } = self.index.faults();
         let orders = self.orders.as_ref().is_some_and(|orders| orders.is_failing());
-        [("updates", updates), ("journal", journal), ("generation", generation), ("orders", orders)]
+        let events = self.recorder.as_ref().is_some_and(|recorder| recorder.is_failing());
+        [("updates", updates), ("journal", journal), ("generation", generation), ("orders", orders), ("events", events)]
     }
 
-    /// Leaves the orders database whole.
+    /// Leaves the databases whole.
     pub async fn close(&self) {
         if let Some(orders) = &self.orders {
             orders.close().await;
         }
-    }
-
-    pub fn demand(&self) -> &Demand {
-        &self.demand
+        if let Some(recorder) = &self.recorder {
+            recorder.close().await;
+        }
     }
 
     /// The metrics, in the OpenMetrics text format. `lag` is how far a copy may be behind its storage.
     pub fn metrics(&self, lag: Option<std::time::Duration>) -> String {
-        self.metrics.render(&self.index.snapshot(), self.load.in_flight(), lag, &self.faults())
+        let lost_events = self.recorder.as_ref().map_or(0, |recorder| recorder.lost());
+        self.metrics.render(&self.index.snapshot(), self.load.in_flight(), lost_events, lag, &self.faults())
     }
 }

@@ -62,6 +62,7 @@ impl Bucket {
         let otherwise = match name.split('/').next() {
             Some(FILES) => "reindex the feed",
             Some(LISTING) => "delete it, reindex the feed and restart every server",
+            Some("corrections") => "restore it, or put an empty object there to go on without its changes",
             _ => "stop every server, delete the whole journal and reindex a fresh feed",
         };
         StorageError::Damaged { url: self.url(name), cause: cause.to_string(), otherwise }

@@ -34,3 +34,9 @@ pub(crate) type Result<T, E = StorageError> = std::result::Result<T, E>;
 pub(crate) fn in_cache(path: &Path) -> impl Fn(std::io::Error) -> StorageError {
     move |cause| StorageError::Cache { path: path.to_owned(), cause }
 }
+
+impl From<StorageError> for IndexError {
+    fn from(error: StorageError) -> Self {
+        Self::Storage(error.to_string())
+    }
+}

@@ -12,12 +12,14 @@ use crate::listing::Listing;
 use crate::{Mirror, Need, StorageError};
 
 const PAUSE: Duration = Duration::from_secs(1);
+/// So that a correction shows everywhere within a second.
+const CORRECTIONS_PAUSE: Duration = Duration::from_millis(600);
 /// A damaged file may be large, so it is not downloaded again at once.
 const DAMAGE_PAUSE: Duration = Duration::from_secs(30);
 
-/// When the generation and the journal were each last known to be the bucket's.
+/// When the generation, the journal and the corrections were each last known to be the bucket's.
 #[derive(Clone)]
-pub struct Lag([Arc<Mutex<Instant>>; 2]);
+pub struct Lag([Arc<Mutex<Instant>>; 3]);
 
 impl Lag {
     /// Whatever reached the bucket before this long ago has been fetched.
@@ -28,13 +30,13 @@ impl Lag {
 }
 
 /// Repeats a step for as long as the process runs. Returns when the last that succeeded began.
-fn repeat(mut step: impl FnMut() -> Result<()> + Send + 'static) -> Arc<Mutex<Instant>> {
+fn repeat(pause: Duration, mut step: impl FnMut() -> Result<()> + Send + 'static) -> Arc<Mutex<Instant>> {
     let in_step = Arc::new(Mutex::new(Instant::now()));
     let shared = in_step.clone();
     std::thread::spawn(move || {
         let mut last_error = None;
         loop {
-            std::thread::sleep(if let Some(StorageError::Damaged { .. }) = last_error { DAMAGE_PAUSE } else { PAUSE });
+            std::thread::sleep(if let Some(StorageError::Damaged { .. }) = last_error { DAMAGE_PAUSE } else { pause });
             let (started, error) = (Instant::now(), step().err());
             match &error {
                 None => *shared.lock().unwrap_or_else(PoisonError::into_inner) = started,
@@ -64,13 +66,18 @@ impl Mirror {
             JournalCopy::within(self.directory.root()),
             self.listed.is_none(),
         )?;
+        let (bucket, corrections) = (self.bucket.clone(), self.directory.corrections());
+        if self.listed.is_some() {
+            bucket.renew_log(&corrections)?;
+        }
         let index = LiveIndex::with_journal(self.directory.clone(), role, Box::new(journal.clone()))?;
-        let generation = repeat(move || match Listing::read(&self.bucket)? {
+        let generation = repeat(PAUSE, move || match Listing::read(&self.bucket)? {
             // An emptied bucket is no reason to drop the copy that is being served.
             None => Err(self.bucket.damaged(crate::listing::LISTING, "it is missing")),
             Some((listing, _)) if self.listed.as_ref().is_some_and(|(known, _)| *known == listing) => Ok(()),
             changed => self.copy(changed, Need::Current),
         });
-        Ok((index, Lag([generation, repeat(move || journal.fetch())])))
+        let corrections = repeat(CORRECTIONS_PAUSE, move || bucket.copy_log(&corrections));
+        Ok((index, Lag([generation, repeat(PAUSE, move || journal.fetch()), corrections])))
     }
 }

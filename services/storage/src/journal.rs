@@ -163,10 +163,6 @@ impl BucketJournal {
     }
 }
 
-fn for_index(error: StorageError) -> IndexError {
-    IndexError::Storage(error.to_string())
-}
-
 impl Journal for BucketJournal {
     fn read_new(&mut self, take: &mut dyn FnMut(Update)) -> Result<(), IndexError> {
         let unread = std::mem::take(&mut *locked(&self.unread));
@@ -177,10 +173,10 @@ impl Journal for BucketJournal {
     fn append(&mut self, updates: &[Update]) -> Result<(), IndexError> {
         let mut position = locked(&self.position);
         for _ in 0..8 {
-            if self.write(&mut position, false, updates).map_err(for_index)? {
+            if self.write(&mut position, false, updates)? {
                 return Ok(());
             }
-            self.catch_up(&mut position).map_err(for_index)?;
+            self.catch_up(&mut position)?;
         }
         Err(IndexError::Storage("another server keeps writing it; start all but one with --replica".into()))
     }
@@ -196,7 +192,7 @@ impl Journal for BucketJournal {
         let mut position = locked(&self.position);
         // A checkpoint would hide updates that the caller has not seen.
         let is_complete = locked(&self.unread).is_empty();
-        if is_complete && self.write(&mut position, true, updates).map_err(for_index)? {
+        if is_complete && self.write(&mut position, true, updates)? {
             let (bucket, checkpoint) = (self.bucket.clone(), position.last);
             let is_outdated = move |name: &str| name.parse().is_ok_and(|number: u64| number < checkpoint);
             std::thread::spawn(move || bucket.prune(FOLDER, OUTDATED_KEPT, is_outdated));

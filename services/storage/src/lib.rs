@@ -1,7 +1,8 @@
 //! An index in S3-compatible storage.
 //!
 //! Every process works on a local [`Mirror`] of it. Under the index's prefix, `CURRENT` lists the generations and
-//! moves by a conditional write, `files/` holds their files by content, and `journal/` holds the live updates.
+//! moves by a conditional write, `files/` holds their files by content, `journal/` the live updates, and
+//! `corrections/` the staff's edits.
 
 mod bucket;
 mod error;
@@ -9,6 +10,7 @@ mod follow;
 mod journal;
 mod journal_copy;
 mod listing;
+mod log;
 mod mirror;
 mod publish;
 mod transfer;

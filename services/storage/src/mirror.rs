@@ -18,6 +18,8 @@ const MARKER: &str = ".listed.json";
 /// What to fetch, beside every generation's manifest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
+    /// Nothing more.
+    Manifests,
     /// What a reindex can reuse of the current generation.
     Reusable,
     Current,
@@ -56,7 +58,8 @@ impl Mirror {
     pub fn open(url: &str, cache: &Path, need: Need) -> Result<Self> {
         let bucket = Bucket::at(url)?;
         let (folder, lock) = free_slot(&cache.join(format!("{:016x}", xxh3_64(bucket.url("").as_bytes()))))?;
-        let mut mirror = Self { bucket, directory: IndexDirectory::new(folder), listed: None, _lock: lock };
+        let directory = IndexDirectory::copying(folder, std::sync::Arc::new(bucket.clone()));
+        let mut mirror = Self { bucket, directory, listed: None, _lock: lock };
         match mirror.fetch(if need == Need::CurrentOrCached { Need::Current } else { need }) {
             Err(error @ crate::StorageError::Unreachable { .. })
                 if need == Need::CurrentOrCached && mirror.is_whole() =>
@@ -104,7 +107,7 @@ impl Mirror {
                 Need::Reusable | Need::CurrentAndReadings => {
                     IndexDirectory::is_manifest(path) || IndexDirectory::is_readings(path)
                 }
-                Need::Current | Need::CurrentOrCached => IndexDirectory::is_manifest(path),
+                Need::Manifests | Need::Current | Need::CurrentOrCached => IndexDirectory::is_manifest(path),
                 Need::Everything => true,
             };
             match self.copy_generation(number, files, is_needed) {

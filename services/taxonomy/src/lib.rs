@@ -24,7 +24,7 @@ pub use model::{
     Interest, InterestId, Kind, KindId, Names, Occasion, OccasionId, Relationship, Stage, Taxonomy, Trait, Traits,
 };
 pub use reading::{Excerpt, Reading, TextKey};
-pub use request::{Deadline, Profile, Purpose, StatedBudget, Wish, Words};
+pub use request::{Deadline, Profile, Purpose, StatedBudget, Wish, Words, stems_of_words};
 pub use source::{ShopTaxonomy, TaxonomyError};
 pub use tag::{
     Affinity, AgeSource, Audience, Clue, Field, Opinions, ShopProfile, Source, Tagged, Tagger, Tags, Workings,

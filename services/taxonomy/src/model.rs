@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
-use giftgenius_catalog::{AgeRange, Gender, Language};
+use giftgenius_catalog::{AgeRange, Gender, Language, MeantFor};
 use serde::{Deserialize, Serialize};
 
 use crate::lexicon::{Lexicon, Vocabulary};
@@ -220,9 +220,11 @@ pub(crate) struct Person {
 }
 
 /// What a shop has settled about one product.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Pin {
     pub(crate) interests: Vec<(InterestId, i8)>,
+    pub(crate) only_these_interests: bool,
+    pub(crate) gender: Option<MeantFor>,
     pub(crate) occasions: Vec<(OccasionId, i8)>,
     pub(crate) traits: Vec<(Trait, bool)>,
     pub(crate) kind: Option<KindId>,

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use giftgenius_proto::{Connection, Failure, v1};
 
 use crate::limiter::{Limiter, Limits};
+use crate::recent::RecentAnswers;
 use crate::relay::{new_request_id, relay};
 
 const SHOP_FRESH_FOR: Duration = Duration::from_secs(5);
@@ -37,6 +38,7 @@ pub struct Caller<'a> {
 pub(crate) struct State {
     pub(crate) connection: Connection,
     pub(crate) limiter: Limiter,
+    pub(crate) recent: RecentAnswers,
     shop: Mutex<Option<(Instant, Arc<v1::GetShopResponse>)>>,
     choices: Mutex<HashMap<String, (Instant, v1::ListChoicesResponse)>>,
 }
@@ -83,8 +85,8 @@ impl Call<'_> {
 
 impl Tools {
     pub fn new(connection: Connection, limits: Limits) -> Self {
-        let (shop, choices) = Default::default();
-        Self(Arc::new(State { connection, limiter: Limiter::new(limits), shop, choices }))
+        let (recent, shop, choices) = Default::default();
+        Self(Arc::new(State { connection, limiter: Limiter::new(limits), recent, shop, choices }))
     }
 
     /// Asks the service afresh, which also shows whether it can answer.

@@ -4,6 +4,7 @@ mod address;
 mod call;
 mod lenient;
 mod limiter;
+mod recent;
 mod relay;
 mod schema;
 mod texts;
@@ -14,5 +15,5 @@ pub use call::{Audience, Caller, Tools};
 pub use limiter::Limits;
 pub use texts::ToolText;
 pub use tool::{
-    Definition, Role, add_profile, definitions, failure_json, list_json, recommend_request, similar_request,
+    Definition, Reply, Role, add_profile, definitions, failure_json, list_json, recommend_request, similar_request,
 };

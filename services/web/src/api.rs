@@ -6,14 +6,15 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use giftgenius_proto::{ErrorCode, Failure};
-use giftgenius_tools::{Audience, Caller, Tools, address_of, failure_json};
+use giftgenius_tools::{Audience, Caller, Reply, Tools, address_of, failure_json};
 use http::header::RETRY_AFTER;
 use http::request::Parts;
-use http::{HeaderValue, StatusCode};
+use http::{HeaderName, HeaderValue, StatusCode};
 use serde_json::{Map, Value};
 
 use crate::openapi;
 
+pub(crate) const ANSWER_ID: HeaderName = HeaderName::from_static("giftgenius-answer-id");
 /// Several times the largest call that the tools' limits allow.
 const MAX_BODY_BYTES: usize = 2 << 20;
 
@@ -67,7 +68,7 @@ async fn call(
         ))
     });
     match outcome {
-        Ok(answer) => Json(answer).into_response(),
+        Ok(Reply { body, answer_id }) => (answer_id.map(|id| [(ANSWER_ID, id)]), Json(body)).into_response(),
         Err(failure) => refuse(status_of(failure.code), &failure),
     }
 }

@@ -1,7 +1,7 @@
 //! The OpenAPI document, from the tools' own schemas.
 
 use giftgenius_proto::v1;
-use giftgenius_tools::{Audience, Definition, definitions};
+use giftgenius_tools::{Audience, Definition, Role, definitions};
 use serde_json::{Map, Value, json};
 
 const FAILURES: [(&str, &str); 7] = [
@@ -18,8 +18,12 @@ fn content(schema: Value) -> Value {
     json!({ "application/json": { "schema": schema } })
 }
 
-fn path(Definition { name, text, input, output, .. }: Definition) -> (String, Value) {
+fn path(Definition { name, role, text, input, output, .. }: Definition) -> (String, Value) {
     let mut responses = json!({ "200": { "description": "The answer", "content": content(output.into()) } });
+    if role == Role::Lists {
+        let header = json!({ "description": "For record_click and create_gift_order", "schema": { "type": "string" } });
+        responses["200"]["headers"] = json!({ crate::api::ANSWER_ID.as_str(): header });
+    }
     for (status, description) in FAILURES {
         let failure = content(json!({ "$ref": "#/components/schemas/Failure" }));
         responses[status] = json!({ "description": description, "content": failure });

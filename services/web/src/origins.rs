@@ -28,6 +28,6 @@ pub(crate) fn cors(tools: Tools, listed: Vec<String>) -> CorsLayer {
         .allow_origin(AllowOrigin::async_predicate(is_allowed))
         .allow_methods([Method::GET, Method::POST])
         .allow_headers([CONTENT_TYPE])
-        .expose_headers([RETRY_AFTER])
+        .expose_headers([RETRY_AFTER, crate::api::ANSWER_ID])
         .max_age(PREFLIGHT_LASTS)
 }

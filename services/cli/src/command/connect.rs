@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use giftgenius_index::LiveIndex;
 use giftgenius_proto::{Connection, Failure};
-use giftgenius_recommender::Demand;
 use giftgenius_server::Service;
 use tonic::Status;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
@@ -52,8 +51,13 @@ pub(crate) fn upstream(url: &str, config: &Config) -> Result<Connection> {
     connection.with_token(token.trim()).context("upstream.token has characters that no token has")
 }
 
+/// It takes no orders, and records nothing.
+pub(crate) fn own_service(index: Arc<LiveIndex>, config: &Config) -> Result<Arc<Service>> {
+    Ok(Service::new(index, config.settings()?, None, None, usize::MAX))
+}
+
 pub(crate) fn in_process(index: Arc<LiveIndex>, config: &Config) -> Result<Connection> {
-    Ok(Service::new(index, config.settings()?, None, Demand::default(), usize::MAX).shoppers_connection())
+    Ok(own_service(index, config)?.shoppers_connection())
 }
 
 pub(crate) fn refused(status: Status) -> anyhow::Error {

@@ -1,26 +1,26 @@
 //! `demo`: a whole shop in one command, in a temporary folder.
 
 use std::net::TcpListener;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use axum::Router;
 use axum::extract::Path as UrlPath;
 use axum::response::Html;
 use axum::routing::get;
+use giftgenius_events::EventSettings;
 use giftgenius_index::{LiveIndex, Role, Snapshot};
 use giftgenius_index_data::{SAMPLE_CATALOG, SAMPLE_CONFIG};
 use giftgenius_mcp::Adapter;
 use giftgenius_pages::ASSISTANT_PREVIEW;
 use giftgenius_proto::Connection;
-use giftgenius_recommender::Demand;
 use giftgenius_tools::Tools;
 use rust_decimal::prelude::ToPrimitive;
 
+use super::child::Children;
 use super::connect::refused;
 use super::flags::Flags;
 use super::fronts::probes;
-use super::heat_map::escape;
 use super::job::Job;
 use super::location::Site;
 use super::question::Question;
@@ -49,6 +49,9 @@ pub(crate) struct Args {
     /// Where the finder, the JSON API and MCP listen [default: 127.0.0.1:8080, or a free port]
     #[arg(long, visible_alias = "web", value_name = "ADDR")]
     mcp: Option<String>,
+    /// Where the console listens [default: 127.0.0.1:8081, or a free port]
+    #[arg(long, value_name = "ADDR")]
+    console: Option<String>,
 }
 
 fn listen(given: Option<&str>, usual_port: &str, flag: &str) -> Result<TcpListener> {
@@ -62,7 +65,7 @@ fn picture(name: &str) -> String {
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 100'><rect width='100' height='100' \
          fill='hsl({hue} 65% 90%)'/><text x='50' y='52' font-size='44' text-anchor='middle' \
          dominant-baseline='central'>{}</text></svg>",
-        escape(&emoji)
+        maud::html! { (emoji) }.into_string()
     )
 }
 
@@ -116,12 +119,18 @@ fn write_sample(folder: &Path, page: &TcpListener) -> Result<String> {
     Ok(feed.to_string_lossy().into_owned())
 }
 
-pub(crate) fn run(args: Args, config: Config, has_config_file: bool) -> Result<()> {
+pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> Result<()> {
     let (folder, is_sample) = (tempfile::Builder::new().prefix("giftgenius-demo").tempdir()?, args.feeds.is_empty());
     let (grpc, page) =
         (listen(args.grpc.as_deref(), "50051", "--grpc")?, listen(args.mcp.as_deref(), "8080", "--mcp")?);
-    let sample_config = || Config::of_text(SAMPLE_CONFIG, &folder.path().join("giftgenius.toml"));
-    let config = if is_sample && !has_config_file { sample_config()? } else { config };
+    let console = listen(args.console.as_deref(), "8081", "--console")?;
+    let (config, config_file) = if is_sample && config_file.is_none() {
+        let file = folder.path().join("giftgenius.toml");
+        std::fs::write(&file, SAMPLE_CONFIG)?;
+        (Config::load(Some(&file))?, Some(file))
+    } else {
+        (config, config_file)
+    };
     let feeds = if is_sample { vec![write_sample(folder.path(), &page)?] } else { args.feeds };
     let site = Site::local(folder.path().join("index"));
     let outcome = Job { feeds: &feeds, flags: &args.flags, config: &config, as_of: None, force: false, forget: false }
@@ -131,6 +140,12 @@ pub(crate) fn run(args: Args, config: Config, has_config_file: bool) -> Result<(
     } else {
         outcome.to_string()
     })?;
+    // What is tried here is no part of a real shop's figures.
+    let events = EventSettings {
+        database: folder.path().join("events.db").to_string_lossy().into_owned(),
+        ..site.event_settings(&config)?
+    };
+    let children = Children { index: site.directory.root().to_owned(), config_file };
     let index = LiveIndex::open(site.directory, Role::Owner)?;
     let (mut question, snapshot) = (Question::default(), index.snapshot());
     let mut budget = EXAMPLE_BUDGET;
@@ -142,7 +157,7 @@ pub(crate) fn run(args: Args, config: Config, has_config_file: bool) -> Result<(
     let currency = snapshot.rates().catalog();
     runtime()?.block_on(async {
         let mut servers = Servers::new(&config)?;
-        let service = serve::start(index, "demo".as_ref(), Demand::default(), &config).await?;
+        let service = serve::start(index, "demo".as_ref(), events, &config).await?;
         show_example(question, budget, currency.code(), &service.shoppers_connection()).await?;
         let router = pages(&Tools::new(service.shoppers_connection(), config.limits()), &config, is_sample)?;
         let grpc = servers.add_grpc(grpc, service.routes(config.access()?))?;
@@ -150,6 +165,7 @@ pub(crate) fn run(args: Args, config: Config, has_config_file: bool) -> Result<(
         let places = [
             ("Try it in a browser", format!("{page}/")),
             ("As ChatGPT shows it", format!("{page}/assistant")),
+            ("Console for staff", serve::add_console(&mut servers, console, &service, children, &config).await?),
             ("JSON API", format!("{page}/v1/openapi.json")),
             ("MCP", format!("{page}/mcp")),
             ("gRPC", grpc),

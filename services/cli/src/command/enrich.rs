@@ -11,7 +11,6 @@ use serde_json::json;
 
 use super::enrichment::Enrichment;
 use super::location::Location;
-use super::refresh::end_with_server;
 use crate::config::Config;
 use crate::terminal::{Bar, print, print_json};
 
@@ -31,9 +30,6 @@ pub(crate) struct Args {
     /// Ask about products that have a reading too, as after a change of model
     #[arg(long, conflicts_with_all = ["import", "discard"])]
     again: bool,
-    /// For a server's own runs: stop when standard input closes
-    #[arg(long, hide = true)]
-    scheduled: bool,
     /// Print the outcome as JSON
     #[arg(long)]
     json: bool,
@@ -59,9 +55,6 @@ fn import(enrichment: &Enrichment, files: &[PathBuf], writer: &Writer) -> Result
 }
 
 pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
-    if args.scheduled {
-        end_with_server();
-    }
     let (settings, mut site) = (config.enrich_settings()?, args.location.reach(config, Need::CurrentAndReadings)?);
     ensure!(site.directory.current()?.is_some(), site.missing());
     let is_asking = args.export.is_none() && args.import.is_empty() && !args.discard;

@@ -39,6 +39,7 @@ fn sources(about: &Explanation) -> impl Iterator<Item = (&'static str, String)> 
         (Source::Reading, "by reading"),
         (Source::WordsAndReading, "by both"),
         (Source::Pin, "by pin"),
+        (Source::Correction, "by staff"),
     ];
     names.into_iter().filter_map(|(source, name)| {
         let tags: Vec<&str> =

@@ -15,7 +15,7 @@ use super::enrichment::Enrichment;
 use super::flags::Flags;
 use super::location::Site;
 use super::memory::Memory;
-use super::report::{Outcome, Sample};
+use super::outcome::{Named, Outcome, Sample};
 use crate::config::Config;
 use crate::terminal::Bar;
 
@@ -185,8 +185,15 @@ impl Job<'_> {
         let taxonomy = Taxonomy::load_stored(read.recipe.shop_taxonomy.as_ref())?;
         let (mut sample, mut seen, mut step) = (Vec::new(), 0, 1);
         let mut enrichment = self.enrichment(directory, &read.recipe, scratch.path())?;
+        let (earlier, mut ids, mut first_added) =
+            (directory.and_then(IndexDirectory::current_ids), Ids::default(), Vec::new());
         let mut outcome = read.import(directory, &bar, |gifts| {
             enrichment.iter_mut().try_for_each(|own| own.offer(&gifts))?;
+            gifts.iter().for_each(|gift| ids.add(&gift.id));
+            Named::add(
+                &mut first_added,
+                gifts.iter().filter(|gift| earlier.as_ref().is_some_and(|own| !own.has(&gift.id))),
+            );
             for gift in gifts {
                 sample.extend((seen % step == 0).then_some(gift));
                 seen += 1;
@@ -199,6 +206,14 @@ impl Job<'_> {
         outcome.would_send = enrichment.as_mut().map(Enrichment::estimate).transpose()?.flatten();
         outcome.samples = Sample::of(&sample, taxonomy);
         let refusal = directory.filter(|_| !self.force).and_then(|own| own.check_size(outcome.report.indexed).err());
+        (outcome.first_added, outcome.needs_force) = (first_added, refusal.is_some());
+        // A damaged catalog names nothing, and must not stand in the way of the feed that mends it.
+        let _ = directory.filter(|_| outcome.removed > Some(0)).map(|own| {
+            own.each_gift(|gifts| {
+                Named::add(&mut outcome.first_removed, gifts.iter().filter(|gift| !ids.has(&gift.id)));
+                Ok(())
+            })
+        });
         outcome.report.warnings.extend(refusal.map(|error| error.to_string()));
         Ok(outcome)
     }
@@ -237,7 +252,7 @@ impl Read {
         let idle =
             |id| format!("catalog.taxonomy pins {id:?}, which is no product's id in the feed; check its spelling");
         report.warnings.extend(idle_pins.into_iter().map(idle).chain(cart_warning(&report, &self.config)));
-        let changes = directory.and_then(IndexDirectory::current_ids).map(|earlier| ids.changes_from(earlier));
+        let changes = directory.and_then(IndexDirectory::current_ids).map(|earlier| ids.changes_from(&earlier));
         Ok(Outcome::new(report, &self.recipe, changes, self.kept))
     }
 }

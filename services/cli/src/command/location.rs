@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use giftgenius_catalog::Gift;
+use giftgenius_events::EventSettings;
 use giftgenius_index::{IndexDirectory, IndexError, LiveIndex, Recipe, Role, upserted};
 use giftgenius_storage::{Lag, Mirror, Need};
 
@@ -46,6 +47,12 @@ impl Location {
 impl Site {
     pub(crate) fn local(folder: PathBuf) -> Self {
         Self { directory: IndexDirectory::new(&folder), mirror: None, name: folder }
+    }
+
+    pub(crate) fn event_settings(&self, config: &Config) -> Result<EventSettings> {
+        let root = self.directory.root();
+        // The mirrors of one bucket share a database.
+        config.event_settings(&self.name, root, root.parent().filter(|_| self.mirror.is_some()).unwrap_or(root))
     }
 
     pub(crate) fn missing(&self) -> IndexError {

@@ -1,7 +1,9 @@
 //! The commands, a file each, and what they share.
 
 mod balance;
+mod child;
 mod connect;
+pub(crate) mod corrections;
 pub(crate) mod coverage;
 pub(crate) mod demo;
 pub(crate) mod enrich;
@@ -12,15 +14,17 @@ pub(crate) mod fit;
 mod flags;
 mod fronts;
 pub(crate) mod generations;
-mod heat_map;
 mod job;
 pub(crate) mod listing;
 mod location;
 pub(crate) mod mcp;
 mod memory;
+mod outcome;
 mod question;
 pub(crate) mod recommend;
 mod refresh;
 pub(crate) mod reindex;
-mod report;
+pub(crate) mod report;
 pub(crate) mod serve;
+
+pub(crate) use self::child::end_with_server;

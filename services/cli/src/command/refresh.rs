@@ -1,45 +1,29 @@
 //! Reads the feeds and the rates again on a schedule, and has a language model read what is new.
-//!
-//! Each round is a process of its own, so that its memory and its threads are never the server's.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use giftgenius_index::IndexDirectory;
 
-use super::location::Location;
+use super::child::Children;
 use super::memory::Memory;
 use crate::config::Config;
 
 pub(crate) struct Refresher {
-    location: Location,
+    children: Children,
     directory: IndexDirectory,
-    config_file: Option<PathBuf>,
     feeds: Vec<PathBuf>,
     pause: Duration,
     reindexes: bool,
     enriches: bool,
 }
 
-/// For a round's process: its input is closed however its server ends.
-pub(super) fn end_with_server() {
-    std::thread::spawn(|| {
-        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
-        std::process::exit(1);
-    });
-}
-
 impl Refresher {
     /// `None` unless `[refresh]` or `[enrich]` asks for it.
-    pub(crate) fn new(
-        location: &Location,
-        directory: &IndexDirectory,
-        config: &Config,
-        config_file: Option<PathBuf>,
-    ) -> Result<Option<Self>> {
+    pub(crate) fn new(children: &Children, directory: &IndexDirectory, config: &Config) -> Result<Option<Self>> {
         let feeds = config.refresh.feeds.clone();
         let (reindexes, enriches) =
             (config.refresh.every_minutes.is_some() || !feeds.is_empty(), config.enrich_settings()?.server.is_some());
@@ -48,15 +32,7 @@ impl Refresher {
         };
         let pause = Duration::try_from_secs_f64(minutes * 60.0).ok().filter(|pause| !pause.is_zero());
         let pause = pause.context("refresh.every_minutes must be a positive number")?;
-        Ok(Some(Self {
-            location: location.clone(),
-            directory: directory.clone(),
-            config_file,
-            feeds,
-            pause,
-            reindexes,
-            enriches,
-        }))
+        Ok(Some(Self { children: children.clone(), directory: directory.clone(), feeds, pause, reindexes, enriches }))
     }
 
     pub(crate) fn has_feeds(&self) -> bool {
@@ -69,40 +45,23 @@ impl Refresher {
         self.feeds.iter().any(|feed| !memory.has_seen(feed))
     }
 
-    fn command(&self, name: &str) -> Result<Command> {
-        let mut command = Command::new(std::env::current_exe()?);
-        command.args([name, "--json", "--scheduled", "--index"]).arg(&self.location.index);
-        command.args(self.config_file.iter().flat_map(|file| ["--config".as_ref(), file.as_os_str()]));
-        Ok(command)
-    }
-
     /// Returns whether it read the feeds anew.
     pub(crate) fn refresh(&self) -> Result<bool> {
-        let mut reindex = self.command("reindex")?;
-        match self.has_news() {
-            true => reindex.arg("--").args(&self.feeds),
-            false => reindex.arg("--rates-only"),
+        let arguments: Vec<OsString> = match self.has_news() {
+            true => ["--scheduled".into(), "--".into()].into_iter().chain(self.feeds.iter().map(Into::into)).collect(),
+            false => vec!["--scheduled".into(), "--rates-only".into()],
         };
-        Ok(Self::run(reindex)?["indexed"].is_u64())
+        Ok(self.run("reindex", &arguments)?["indexed"].is_u64())
     }
 
     /// A reindex asks about what is unread by itself.
     fn round(&self) -> Result<()> {
         let has_reindexed = self.reindexes && self.refresh()?;
-        if self.enriches && !has_reindexed { Self::run(self.command("enrich")?).map(drop) } else { Ok(()) }
+        if self.enriches && !has_reindexed { self.run("enrich", &[]).map(drop) } else { Ok(()) }
     }
 
-    fn run(mut command: Command) -> Result<serde_json::Value> {
-        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = piped.spawn().context("cannot start a process")?;
-        let _lifeline = child.stdin.take();
-        let output = child.wait_with_output()?;
-        ensure!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("error: ")
-        );
-        let report: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+    fn run(&self, name: &str, arguments: &[OsString]) -> Result<serde_json::Value> {
+        let report = self.children.run(name, arguments)?;
         for warning in report["warnings"].as_array().into_iter().flatten().filter_map(|warning| warning.as_str()) {
             tracing::warn!("{warning}");
         }

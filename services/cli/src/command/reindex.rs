@@ -9,7 +9,6 @@ use super::flags::Flags;
 use super::job::Job;
 use super::location::{Location, Site};
 use super::memory::Memory;
-use super::refresh::end_with_server;
 use crate::config::Config;
 use crate::terminal::{Bar, print, print_json};
 
@@ -35,7 +34,7 @@ pub(crate) struct Args {
     /// Take over none of the last run's settings and flags
     #[arg(long)]
     forget: bool,
-    /// For a server's own runs: stop when standard input closes, and publish no feed that is unchanged
+    /// For a server's own runs: publish no feed that is unchanged
     #[arg(long, hide = true)]
     scheduled: bool,
     /// Publish the current catalog again with fresh exchange rates
@@ -83,10 +82,7 @@ fn refresh_rates(site: &mut Site, args: &Args, config: &Config) -> Result<()> {
 }
 
 pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
-    if args.scheduled {
-        end_with_server();
-    }
-    let need = if args.rates_only { Need::Current } else { Need::Reusable };
+    let need = if args.rates_only || args.dry_run { Need::Current } else { Need::Reusable };
     let mut site = args.index.clone().map(|index| Location { index }.reach(config, need)).transpose()?;
     let as_of = args.as_of.as_deref().map(|text| moment(text, config.curation()?.timezone)).transpose()?;
     let job = Job { feeds: &args.feeds, flags: &args.flags, config, as_of, force: args.force, forget: args.forget };

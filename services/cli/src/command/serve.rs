@@ -1,20 +1,22 @@
-//! `serve`: the gRPC service, with the finder, MCP and metrics beside it.
+//! `serve`: the gRPC service, with the finder, MCP, the console and metrics beside it.
 
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use axum::Router;
 use axum::http::StatusCode;
 use axum::routing::get;
 use giftgenius_catalog::Silent;
+use giftgenius_console::ConsoleSettings;
+use giftgenius_events::{EventSettings, Recorder};
 use giftgenius_index::{LiveIndex, Recipe, Role};
 use giftgenius_orders::OrderBook;
-use giftgenius_recommender::Demand;
 use giftgenius_server::Service;
 use giftgenius_storage::{Lag, Need};
 
+use super::child::Children;
 use super::fronts::Fronts;
 use super::location::{Location, Site};
 use super::refresh::Refresher;
@@ -23,7 +25,6 @@ use crate::listen::{Servers, bind, runtime};
 
 /// At a few thousand calls a second on each core, this bounds the wait in line to a tenth of a second or so.
 const MAX_IN_FLIGHT: usize = 256;
-const SAVE_DEMAND_EVERY: Duration = Duration::from_secs(5);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 #[derive(clap::Args)]
@@ -39,6 +40,9 @@ pub(crate) struct Args {
     /// Also serve the finder and the JSON API on this address, which may be MCP's
     #[arg(long, value_name = "ADDR", env = "GIFTGENIUS_WEB")]
     web: Option<String>,
+    /// Also serve the console for the shop's staff on this address, which is its alone
+    #[arg(long, value_name = "ADDR", env = "GIFTGENIUS_CONSOLE")]
+    console: Option<String>,
     /// Also serve /metrics, /readyz and /healthz on this address
     #[arg(long, value_name = "ADDR", env = "GIFTGENIUS_METRICS")]
     metrics: Option<String>,
@@ -64,7 +68,12 @@ fn start_empty(site: &mut Site, config: &Config) -> Result<()> {
 }
 
 /// Makes the service and starts its background work.
-pub(crate) async fn start(index: LiveIndex, location: &Path, demand: Demand, config: &Config) -> Result<Arc<Service>> {
+pub(crate) async fn start(
+    index: LiveIndex,
+    location: &Path,
+    events: EventSettings,
+    config: &Config,
+) -> Result<Arc<Service>> {
     let index = Arc::new(index);
     index.keep_fresh();
     index.snapshot().rates().staleness(jiff::Zoned::now().date()).inspect(|warning| tracing::warn!("{warning}"));
@@ -74,7 +83,8 @@ pub(crate) async fn start(index: LiveIndex, location: &Path, demand: Demand, con
     };
     orders.clone().map(|orders| tokio::spawn(orders.work()));
     let max_in_flight = config.server.max_in_flight.map_or(MAX_IN_FLIGHT, usize::from);
-    let service = Service::new(index, config.settings()?, orders, demand, max_in_flight);
+    let recorder = (config.events.enabled != Some(false)).then(|| Recorder::start(events)).transpose()?;
+    let service = Service::new(index, config.settings()?, orders, recorder, max_in_flight);
     service.set_serving(true).await;
     Ok(service)
 }
@@ -96,16 +106,32 @@ fn operations(service: Arc<Service>, lag: Option<Lag>) -> Router {
     Router::new().route("/metrics", get(metrics)).route("/readyz", get(ready)).route("/healthz", get("alive\n"))
 }
 
-fn save_demand(service: &Service) {
-    if let Err(cause) = service.demand().save() {
-        tracing::warn!(%cause, "cannot save the counts of unmet requests");
-    }
+/// Returns its URL.
+pub(crate) async fn add_console(
+    servers: &mut Servers,
+    listener: TcpListener,
+    service: &Arc<Service>,
+    children: Children,
+    config: &Config,
+) -> Result<String> {
+    let access = config.access()?;
+    let (admins, is_local) = (access.admin_hashes(), listener.local_addr()?.ip().is_loopback());
+    let fix = "add `admin TOKEN` to auth.tokens, with a token from `openssl rand -hex 24`";
+    ensure!(!admins.is_empty() || is_local, "with no admin token, --console must be on loopback; {fix}");
+    ensure!(!admins.is_empty() || !access.has_tokens(), "no token could open the console; {fix}");
+    let command =
+        move |name: &str, arguments: &[_]| children.run(name, arguments).map_err(|error| format!("{error:#}"));
+    let settings =
+        ConsoleSettings { admins, command: Arc::new(command), refreshes_feeds: !config.refresh.feeds.is_empty() };
+    Ok(servers.add_http(listener, giftgenius_console::router(service.clone(), settings)).await? + "/")
 }
 
 pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> Result<()> {
     let (access, mut site) = (config.access()?, args.location.reach(&config, Need::CurrentOrCached)?);
     let directory = site.directory.clone();
-    let refresher = Refresher::new(&args.location, &directory, &config, config_file)?.filter(|_| !args.replica);
+    let (children, events) =
+        (Children { index: args.location.index.clone(), config_file }, site.event_settings(&config)?);
+    let refresher = Refresher::new(&children, &directory, &config)?.filter(|_| !args.replica);
     if directory.current()?.is_none() && !args.replica {
         match refresher.as_ref().filter(|refresher| refresher.has_feeds()) {
             Some(refresher) => _ = refresher.refresh()?,
@@ -123,10 +149,9 @@ pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> R
     if let Some(refresher) = refresher.filter(|_| role == Role::Owner) {
         refresher.keep_refreshing();
     }
-    let demand = if role == Role::Owner { Demand::open(directory.root()) } else { Demand::default() };
     runtime()?.block_on(async {
         let (mut servers, service) =
-            (Servers::new(&config)?, start(index, &args.location.index, demand, &config).await?);
+            (Servers::new(&config)?, start(index, &args.location.index, events, &config).await?);
         let listener = bind(&args.grpc, "--grpc")?;
         if !listener.local_addr()?.ip().is_loopback() && !access.has_tokens() {
             tracing::warn!(
@@ -136,21 +161,17 @@ pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> R
         let grpc = servers.add_grpc(listener, service.routes(access))?;
         let fronts = Fronts { mcp: args.mcp.as_deref(), mcp_flag: "--mcp", web: args.web.as_deref() };
         let (mcp, web) = fronts.start(&mut servers, service.shoppers_connection(), &config).await?;
-        let mut metrics = None;
+        let (mut console, mut metrics) = (None, None);
+        if let Some(address) = &args.console {
+            console = Some(add_console(&mut servers, bind(address, "--console")?, &service, children, &config).await?);
+        }
         if let Some(address) = &args.metrics {
             metrics = Some(
                 servers.add_http(bind(address, "--metrics")?, operations(service.clone(), lag)).await? + "/metrics",
             );
         }
-        tracing::info!(grpc, web, mcp, metrics, generation, products, "serving");
-        let saved = service.clone();
-        std::thread::spawn(move || {
-            loop {
-                std::thread::sleep(SAVE_DEMAND_EVERY);
-                save_demand(&saved);
-            }
-        });
-        let outcome = servers.run(service.set_serving(false)).await.inspect(|()| save_demand(&service));
+        tracing::info!(grpc, web, mcp, console, metrics, generation, products, "serving");
+        let outcome = servers.run(service.set_serving(false)).await;
         service.close().await;
         outcome
     })

@@ -8,9 +8,9 @@ use toml::{Table, Value};
 use super::{Config, Origin};
 
 const PREFIX: &str = "GIFTGENIUS_";
-const SECTIONS: [&str; 17] = [
+const SECTIONS: [&str; 18] = [
     "shop", "catalog", "currency", "feed", "refresh", "orders", "app", "mcp", "server", "auth", "tls", "upstream",
-    "log", "semantic", "storage", "enrich", "web",
+    "log", "semantic", "storage", "enrich", "web", "events",
 ];
 
 /// serde lists the known keys; the nearest of them is more help.
@@ -43,7 +43,7 @@ fn is_url(path: &Path) -> bool {
 
 /// The file's paths are relative to it, and the environment's to the working folder.
 fn anchor_paths(table: &mut Table, folder: &Path) {
-    const PATHS: [(&str, &str); 11] = [
+    const PATHS: [(&str, &str); 12] = [
         ("app", "icon"),
         ("catalog", "taxonomy"),
         ("currency", "rates"),
@@ -51,6 +51,7 @@ fn anchor_paths(table: &mut Table, folder: &Path) {
         ("semantic", "cache"),
         ("storage", "cache"),
         ("orders", "database"),
+        ("events", "database"),
         ("auth", "tokens_file"),
         ("tls", "certificate"),
         ("tls", "key"),
@@ -120,7 +121,7 @@ impl Config {
         Self::of_text(text.trim_start_matches('\u{feff}'), file)
     }
 
-    pub(crate) fn of_text(text: &str, file: &Path) -> Result<Self> {
+    fn of_text(text: &str, file: &Path) -> Result<Self> {
         let mut table = parse(text, file)?;
         anchor_paths(&mut table, file.parent().unwrap_or(Path::new("")));
         let mut config = Self::with_environment(table)?;

@@ -63,6 +63,7 @@ sections! {
         storage: Storage,
         shipping: Shipping,
         orders: Option<Orders>,
+        events: Events,
         app: App,
         mcp: Mcp,
         web: Web,
@@ -132,6 +133,12 @@ sections! {
         expire_after_hours: Option<NonZeroU32>,
         keep_email_days: Option<NonZeroU32>,
         keep_unpaid_days: Option<NonZeroU32>,
+        adopt: bool,
+    }
+    Events {
+        enabled: Option<bool>,
+        database: Option<PathBuf>,
+        keep_days: Option<NonZeroU32>,
         adopt: bool,
     }
     App {

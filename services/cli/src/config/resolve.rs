@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use giftgenius_catalog::{Curation, Gift, Language, web_link};
 use giftgenius_enrich::{EnrichSettings, Server};
+use giftgenius_events::EventSettings;
 use giftgenius_feeds::RateSources;
 use giftgenius_http::Credential;
 use giftgenius_orders::{OrderSettings, Owner, Webhook};
@@ -134,6 +135,31 @@ impl Config {
         self.catalog.taxonomy.as_deref().map(read).transpose()
     }
 
+    fn owner(&self, index: &Path, adopts: bool) -> Owner {
+        Owner {
+            url: self.shop.url.as_deref().and_then(web_link).unwrap_or_default(),
+            name: self.shop.name.clone(),
+            index: index.canonicalize().as_deref().unwrap_or(index).to_string_lossy().into_owned(),
+            adopts,
+        }
+    }
+
+    /// `index` is the index as it was named, `folder` its directory here, and `home` where a default database goes.
+    pub(crate) fn event_settings(&self, index: &Path, folder: &Path, home: &Path) -> Result<EventSettings> {
+        let events = &self.events;
+        let database = events.database.clone().unwrap_or_else(|| home.join("events.db")).to_string_lossy().into_owned();
+        let is_usable =
+            !database.contains("://") || database.starts_with("postgres://") || database.starts_with("postgresql://");
+        ensure!(is_usable, "events.database must be a file's path or a postgres:// URL");
+        Ok(EventSettings {
+            database,
+            owner: events.database.as_ref().map(|_| self.owner(index, events.adopt)),
+            timezone: self.curation()?.timezone,
+            keep_for: SignedDuration::from_hours(24 * i64::from(events.keep_days.map_or(30, NonZeroU32::get))),
+            index: folder.to_owned(),
+        })
+    }
+
     pub(crate) fn order_settings(&self, index: &Path) -> Result<Option<OrderSettings>> {
         let Some(orders) = &self.orders else { return Ok(None) };
         let webhook = match (&orders.webhook_url, &orders.webhook_secret) {
@@ -145,12 +171,7 @@ impl Config {
         };
         Ok(Some(OrderSettings {
             database: orders.database.as_deref().unwrap_or(Path::new("orders.db")).to_string_lossy().into_owned(),
-            owner: Owner {
-                url: self.shop.url.as_deref().and_then(web_link).unwrap_or_default(),
-                name: self.shop.name.clone(),
-                index: index.canonicalize().as_deref().unwrap_or(index).to_string_lossy().into_owned(),
-                adopts: orders.adopt,
-            },
+            owner: self.owner(index, orders.adopt),
             keep_unpaid_for: orders.keep_unpaid_days.map(|days| hours(Some(days), 0, 24)),
             checkout: orders.checkout,
             shop_url: self.shop.url.as_deref().and_then(web_link).and_then(|link| link.parse().ok()),

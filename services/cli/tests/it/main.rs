@@ -1,9 +1,12 @@
 //! The `giftgenius` binary, tested as real processes on temporary folders and loopback sockets.
 
 mod commands;
+mod console;
+mod corrections;
 mod durability;
 mod enrich;
 mod enrich_faults;
+mod events;
 #[cfg(target_os = "linux")]
 mod failing_disk;
 mod fit;

@@ -49,7 +49,9 @@ fn the_golden_prompts_calls_work_on_the_sample_shop() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    for tool in mcp.tool_names().into_iter().filter(|tool| tool != "get_gift_pictures") {
+    for tool in
+        mcp.tool_names().into_iter().filter(|tool| !["get_gift_pictures", "record_click"].contains(&tool.as_str()))
+    {
         assert!(golden.prompt.iter().any(|prompt| prompt.tool.as_ref() == Some(&tool)), "no prompt calls {tool}");
     }
 }
@@ -118,7 +120,7 @@ fn admin_calls_and_features_that_are_off_cannot_be_reached() {
     let (mcp, bearer) = (server.mcp(), format!("Bearer {ADMIN_TOKEN}"));
     assert_eq!(
         mcp.tool_names(),
-        ["profile_to_segments", "recommend_gifts", "similar_gifts", "get_gift", "get_gift_pictures"]
+        ["profile_to_segments", "recommend_gifts", "similar_gifts", "get_gift", "get_gift_pictures", "record_click"]
     );
     for tool in ["delete_gifts", "DeleteGifts", "list_orders", "create_gift_order"] {
         let response = mcp.rpc("tools/call", json!({ "name": tool, "arguments": chess() }));

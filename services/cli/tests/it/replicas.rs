@@ -12,7 +12,7 @@ use object_store::{ObjectStore, ObjectStoreExt};
 use sqlx::{AnyConnection, Connection, Executor};
 
 use crate::orders::assert_a_hundred_make_one;
-use crate::support::grpc::{amount, block_on, gift, new_stock, order_of, refusal, request};
+use crate::support::grpc::{amount, block_on, gift, hidden, new_stock, order_of, refusal, request};
 use crate::support::model::{Model, OBSCURE};
 use crate::support::{
     Client, Process, Proxy, Receiver, Run, Server, Shop, assert_mentions, assert_omits, eventually, uniform_catalog,
@@ -90,7 +90,9 @@ impl Fleet {
 }
 
 fn answer(client: &Client) -> v1::RecommendGiftsResponse {
-    client.recommend_gifts(request(&["coffee", "chess", "yoga"], 100)).unwrap()
+    let mut answer = client.recommend_gifts(request(&["coffee", "chess", "yoga"], 100)).unwrap();
+    answer.meta.as_mut().unwrap().answer_id.clear();
+    answer
 }
 
 #[test]
@@ -350,4 +352,46 @@ fn readings_reach_a_new_machine_through_the_bucket() {
     assert_eq!(model.calls().len(), 1);
     let replica = fleet.replica().serving();
     assert_eq!(replica.client().gifts_for("chess", 100), ["shogi"]);
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn corrections_made_anywhere_reach_every_replica() {
+    let fleet = Fleet::indexed("");
+    let servers = [fleet.owner().serving(), fleet.replica().serving()];
+    let [owner, replica] = servers.each_ref().map(Server::client);
+    replica.correct("grinder", hidden(), Some(0)).unwrap();
+    let boosted = v1::Correction { boost: Some(2.0), ..Default::default() };
+    assert_eq!(refusal(owner.correct("grinder", boosted, Some(0))).code, ErrorCode::EditConflict);
+    fleet.shop.write("fix.csv", "id,interests\nchess,coffee\n");
+    fleet.command("corrections --import fix.csv").succeeds();
+    eventually("both follow", || {
+        [&owner, &replica].iter().all(|one| one.gifts_for("coffee", 100) == ["chess", "press"])
+    });
+    fleet.command("reindex catalog.csv").succeeds();
+    assert_eq!(fleet.replica().serving().client().gifts_for("coffee", 100), ["chess", "press"]);
+}
+
+#[test]
+#[ignore = "needs S3 and PostgreSQL: see .ci/services"]
+fn replicas_count_their_events_together_in_postgresql() {
+    let (database, _) = new_database();
+    let fleet = Fleet::indexed(&format!("[events]\ndatabase = '{database}'\n[orders]\ndatabase = '{database}'"));
+    let servers = [fleet.owner().serving(), fleet.replica().serving()];
+    let [owner, replica] = servers.each_ref().map(Server::client);
+    let answer_id = owner.recommend_gifts(request(&["coffee", "quoits"], 100)).unwrap().meta.unwrap().answer_id;
+    servers[1].web().tool("record_click", serde_json::json!({ "answerId": answer_id, "giftId": "press" }));
+    replica.gifts_for("chess", 5);
+    let order = replica.order(v1::CreateGiftOrderRequest { answer_id, ..order_of("press", 2) });
+    owner.mark(&order, v1::OrderStatus::Paid).unwrap();
+    eventually("all is counted", || {
+        let report = fleet.command("report").json();
+        ["requests", "empty", "clicks", "orders", "revenue"].map(|name| report[name].as_f64().unwrap())
+            == [2.0, 1.0, 1.0, 1.0, 48.0]
+    });
+    assert_mentions(&fleet.command("report").succeeds(), &["quoits", "chess"]);
+    let bearer = format!("Bearer {}", crate::support::ADMIN_TOKEN);
+    for path in ["/queue", "/orders?q=press"] {
+        assert_eq!(servers[1].console().send("GET", path, &[("authorization", &bearer)], "").status(), 200, "{path}");
+    }
 }

@@ -43,20 +43,32 @@ fn check_size(file: &File) -> Result<(), Fault> {
     Ok(())
 }
 
-pub(crate) fn read(mut file: File, options: &FeedOptions, notes: &mut Notes, sink: &mut Sink) -> Result<(), Fault> {
+/// With the names of its visible sheets.
+pub(crate) fn open(mut file: File) -> Result<(Workbook, Vec<String>), Fault> {
     check_size(&file)?;
     file.rewind()?;
-    let mut workbook: Workbook = Xlsx::new(BufReader::new(file)).map_err(damaged)?;
+    let workbook: Workbook = Xlsx::new(BufReader::new(file)).map_err(damaged)?;
     let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
-    let sheets = sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let sheets = sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet).map(|sheet| sheet.name.clone()).collect();
+    Ok((workbook, sheets))
+}
+
+/// Those among which a header is sought, with their numbers.
+pub(crate) fn top_rows(workbook: &mut Workbook, sheet: &str) -> Result<Vec<(u64, StringRecord)>, Fault> {
+    let mut top = Vec::new();
+    each_row(workbook, sheet, &mut |line, cells| {
+        top.push((line, StringRecord::from(cells.as_slice())));
+        Ok(top.len() < HEADER_SEARCH_ROWS)
+    })?;
+    Ok(top)
+}
+
+pub(crate) fn read(file: File, options: &FeedOptions, notes: &mut Notes, sink: &mut Sink) -> Result<(), Fault> {
+    let (mut workbook, sheets) = open(file)?;
     let mut first_refusal = None;
     let mut has_read = false;
-    for sheet in sheets.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
-        let mut top = Vec::new();
-        each_row(&mut workbook, &sheet, &mut |line, cells| {
-            top.push((line, StringRecord::from(cells.as_slice())));
-            Ok(top.len() < HEADER_SEARCH_ROWS)
-        })?;
+    for sheet in sheets {
+        let mut top = top_rows(&mut workbook, &sheet)?;
         let likenesses = top.iter().map(|(_, cells)| table::header_likeness(cells, options));
         let Some((place, _)) = table::best_header(likenesses) else { continue };
         let (header_line, header) = top.swap_remove(place);
@@ -87,7 +99,7 @@ pub(crate) fn read(mut file: File, options: &FeedOptions, notes: &mut Notes, sin
 /// Takes a row's number and cells, and says whether to go on.
 type RowVisitor<'a> = dyn FnMut(u64, &mut Vec<String>) -> Result<bool, Fault> + 'a;
 
-fn each_row(workbook: &mut Workbook, sheet: &str, visit: &mut RowVisitor) -> Result<(), Fault> {
+pub(crate) fn each_row(workbook: &mut Workbook, sheet: &str, visit: &mut RowVisitor) -> Result<(), Fault> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
     let (mut line, mut cells, mut bytes) = (0, Vec::new(), 0);
     loop {

@@ -41,7 +41,7 @@ pub(crate) fn years(text: &str) -> Option<AgeRange> {
 }
 
 /// Reads an age group, `3+`, `3-6`, or a list such as `6 місяців;1.5 року`. One age alone is a minimum.
-pub(crate) fn range(text: &str) -> Option<AgeRange> {
+pub fn range(text: &str) -> Option<AgeRange> {
     let text = text.trim().to_lowercase();
     if !text.contains(|sign: char| sign.is_ascii_digit()) {
         let groups: Option<Vec<AgeRange>> = text.split([';', ',', '|', '/']).map(group).collect();

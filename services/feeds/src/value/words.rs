@@ -8,7 +8,7 @@ use super::price;
 const YES: &str = "true|yes|y|t|x|on|так|да|истина|істина|bəli|hə|ja|wahr|oui|vrai|si|sí";
 const NO: &str = "false|no|n|f|off|ні|нет|ложь|хибність|xeyr|yox|nein|falsch|non|faux";
 
-pub(crate) fn yes_or_no(text: &str) -> Option<bool> {
+pub fn yes_or_no(text: &str) -> Option<bool> {
     match (text.trim(), squash(text)) {
         ("+" | "✓" | "✔", _) => Some(true),
         ("-" | "–" | "—", _) => Some(false),
@@ -55,7 +55,7 @@ pub(crate) fn availability(text: &str) -> Option<Availability> {
 }
 
 /// `Some(None)` is for both genders, and `None` is unreadable.
-pub(crate) fn gender(text: &str) -> Option<Option<Gender>> {
+pub fn gender(text: &str) -> Option<Option<Gender>> {
     let text = text.to_lowercase();
     let words = || text.split(|sign: char| !sign.is_alphabetic());
     let names = |whole: &str, starts: &[&str]| {

@@ -145,7 +145,8 @@ impl Deriver {
                 let reading = self.readings.of(&gift)?;
                 let tagged = Tagged {
                     vector,
-                    ..tagger.tag_with(&gift, Opinions { leanings: &leanings, reading: reading.as_ref() })
+                    ..tagger
+                        .tag_with(&gift, Opinions { leanings: &leanings, reading: reading.as_ref(), correction: None })
                 };
                 let mut prepared = Prepared::new(&gift, line_bytes, &tagged, &self.recipe.rates, self.priced_at)?;
                 prepared.vector_key = key;

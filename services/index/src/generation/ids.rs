@@ -12,17 +12,20 @@ use crate::segment::id_hash;
 pub(crate) const IDS: &str = "ids";
 
 #[derive(Default)]
-pub struct Ids(Vec<u64>);
+pub struct Ids(foldhash::HashSet<u64>);
 
 impl Ids {
     pub fn add(&mut self, id: &GiftId) {
-        self.0.push(id_hash(&id.0));
+        self.0.insert(id_hash(&id.0));
+    }
+
+    pub fn has(&self, id: &GiftId) -> bool {
+        self.0.contains(&id_hash(&id.0))
     }
 
     /// How many of them are new, and how many of the earlier ones are gone.
-    pub fn changes_from(&self, mut earlier: Self) -> (usize, usize) {
-        earlier.0.sort_unstable();
-        let kept = self.0.iter().filter(|id| earlier.0.binary_search(id).is_ok()).count();
+    pub fn changes_from(&self, earlier: &Self) -> (usize, usize) {
+        let kept = self.0.intersection(&earlier.0).count();
         (self.0.len() - kept, earlier.0.len().saturating_sub(kept))
     }
 
@@ -40,7 +43,10 @@ impl Ids {
     }
 
     pub(super) fn write(&self, generation: &Path) -> Result<()> {
-        std::fs::write(generation.join(IDS), self.0.iter().flat_map(|id| id.to_le_bytes()).collect::<Vec<_>>())
+        // In order, so that the same catalog gives the same file.
+        let mut ids: Vec<u64> = self.0.iter().copied().collect();
+        ids.sort_unstable();
+        std::fs::write(generation.join(IDS), ids.into_iter().flat_map(u64::to_le_bytes).collect::<Vec<_>>())
             .at(generation)
     }
 }

@@ -22,10 +22,11 @@ use jiff::{SignedDuration, Timestamp};
 use self::journal::JournalFile;
 use self::ledger::Ledger;
 pub use self::update::{Change, Update};
+use crate::corrections;
 use crate::directory::try_lock;
 use crate::error::Result;
 use crate::generation::{self, Care, Generation, Stamp};
-use crate::{IndexDirectory, IndexError, Recipe, Snapshot};
+use crate::{Corrections, Edit, IndexDirectory, IndexError, Recipe, Snapshot};
 
 const JOURNAL_LOCK: &str = "journal.lock";
 const QUICK_PAUSE: Duration = Duration::from_millis(100);
@@ -87,6 +88,9 @@ pub struct LiveIndex {
     showing: Mutex<Showing>,
     journal: Mutex<Box<dyn Journal>>,
     ledger: Mutex<Ledger>,
+    edits: Mutex<corrections::History>,
+    /// What the edits add up to, which is at hand while one is being written.
+    corrections: ArcSwap<Corrections>,
     role: Role,
     ownership: Mutex<Option<File>>,
     /// As in [`Faults`].
@@ -149,7 +153,10 @@ impl LiveIndex {
         let ownership = if role == Role::Owner { try_lock(&directory.root().join(JOURNAL_LOCK))? } else { None };
         journal.read_new(&mut |update| ledger.insert(update))?;
         ledger.unshown = ledger.changed_after(snapshot.manifest().recipe.as_of);
+        let edits = corrections::History::open(directory.corrections())?;
         let index = Self {
+            corrections: ArcSwap::new(edits.corrections.clone()),
+            edits: Mutex::new(edits),
             directory,
             current: ArcSwap::from_pointee(snapshot),
             refused_generation: Mutex::default(),
@@ -163,6 +170,10 @@ impl LiveIndex {
         index.show_updates()?;
         index.hand_over();
         Ok(index)
+    }
+
+    pub fn directory(&self) -> &IndexDirectory {
+        &self.directory
     }
 
     pub fn role(&self) -> Role {
@@ -286,15 +297,50 @@ impl LiveIndex {
         let _ = self.write(&mut **journal, updates);
     }
 
-    /// Shows acknowledged updates, and sales that have started or ended.
+    /// Adds the edit that `make` works out from the newest corrections and their history. Any process may. Returns the
+    /// revision once the edit is durable.
+    pub fn edit<E: From<IndexError>>(
+        &self,
+        make: impl Fn(&Corrections, &[Arc<Edit>]) -> Result<Edit, E>,
+    ) -> Result<u64, E> {
+        let revision = self.with_edits(|edits| edits.add(make));
+        // A failure is noted there, and tried again.
+        let _ = self.show_updates();
+        revision
+    }
+
+    /// Every edit, the oldest first. The first has the number 1.
+    pub fn edits(&self) -> Vec<Arc<Edit>> {
+        locked(&self.edits).edits.clone()
+    }
+
+    fn with_edits<T>(&self, work: impl FnOnce(&mut corrections::History) -> T) -> T {
+        self.publishing(locked(&self.edits), work)
+    }
+
+    fn publishing<T>(
+        &self,
+        mut edits: MutexGuard<corrections::History>,
+        work: impl FnOnce(&mut corrections::History) -> T,
+    ) -> T {
+        let outcome = work(&mut edits);
+        self.corrections.store(edits.corrections.clone());
+        outcome
+    }
+
+    /// Shows acknowledged updates and corrections, and sales that have started or ended.
     pub fn show_updates(&self) -> Result<()> {
         let mut showing = locked(&self.showing);
         // A journal that cannot be read must not stop sales from ending.
         let journal = if self.role == Role::Owner { self.journal.try_lock().ok() } else { Some(locked(&self.journal)) };
         let followed =
             journal.map_or(Ok(()), |mut journal| journal.read_new(&mut |update| locked(&self.ledger).insert(update)));
+        let edits = self.edits.try_lock().ok();
+        let followed =
+            followed.and(edits.map_or(Ok(()), |edits| self.publishing(edits, corrections::History::read_new)));
         let (snapshot, changed) = (self.snapshot(), std::mem::take(&mut locked(&self.ledger).unshown));
-        if changed.is_empty() && snapshot.due_for_repricing(Timestamp::now()).next().is_none() {
+        let is_corrected = snapshot.corrections.revision == self.corrections.load().revision;
+        if changed.is_empty() && is_corrected && snapshot.due_for_repricing(Timestamp::now()).next().is_none() {
             return followed;
         }
         match noted(&self.failing[0], self.revise(&snapshot, &changed)) {
@@ -311,14 +357,19 @@ impl LiveIndex {
 
     fn revise(&self, snapshot: &Snapshot, changed: &HashSet<GiftId>) -> Result<Snapshot> {
         let recipe = &snapshot.manifest().recipe;
-        snapshot.revised(changed, |id, of_feed| locked(&self.ledger).replay(id, of_feed, recipe), Timestamp::now())
+        let become_live = |id: &GiftId, of_feed| locked(&self.ledger).replay(id, of_feed, recipe);
+        snapshot.revised(changed, self.corrections.load_full(), become_live, Timestamp::now())
     }
 
     /// Follows the pointer to another generation, folds the overlay, and compacts the journal, each if it is due.
     pub fn maintain(&self) -> Result<()> {
         let mut refused = locked(&self.refused_generation);
         let followed = self.follow_pointer(&mut refused);
-        followed.and(self.replace_slowly(Snapshot::folded)).and(self.compact_journal())
+        followed.and(self.replace_slowly(Snapshot::folded)).and(self.compact_journal()).and(self.restore_corrections())
+    }
+
+    fn restore_corrections(&self) -> Result<()> {
+        if self.directory.pointer()?.is_some() { self.with_edits(|edits| edits.restore()) } else { Ok(()) }
     }
 
     fn follow_pointer(&self, refused: &mut Option<Refusal>) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::error::{At, Result};
 use crate::meaning::vector::Vectors;
 use crate::segment::{Batch, IndexSegment, Prepared, Records, Store, stored_line};
 use crate::snapshot::Layer;
-use crate::{IndexError, ProductRef, Snapshot};
+use crate::{Corrections, IndexError, ProductRef, Snapshot};
 
 /// Larger records go to a temporary file, unless that has failed.
 const IN_MEMORY_BYTES: usize = 2 << 20;
@@ -45,6 +45,8 @@ impl<'a> Addition<'a> {
             }
             prepared => prepared?,
         };
+        let prepared =
+            prepared.corrected(tagged.tags.giftability * self.snapshot.boost(gift), self.snapshot.hides(&gift.id));
         let written = self.gifts.write_all(&line).and_then(|()| self.gifts.write_all(b"\n"));
         written.and_then(|()| self.batch.push(prepared)).at(&std::env::temp_dir())
     }
@@ -85,7 +87,8 @@ impl Snapshot {
     fn tag(&self, tagger: &mut Tagger, gift: &Gift) -> Result<Tagged> {
         let embedded = self.generation.reader.as_ref().and_then(|reader| Some(reader.embed(&reader.text_of(gift)?)));
         let (vector, reading) = (embedded.unwrap_or_default(), self.reading(gift)?);
-        let tagged = tagger.tag_with(gift, Opinions { leanings: &self.leanings(&vector), reading: reading.as_ref() });
+        let (leanings, correction) = (&self.leanings(&vector), self.correction(&gift.id));
+        let tagged = tagger.tag_with(gift, Opinions { leanings, reading: reading.as_ref(), correction });
         Ok(Tagged { vector, ..tagged })
     }
 
@@ -97,19 +100,27 @@ impl Snapshot {
         })
     }
 
-    /// The catalog at `now`, with each of `changed` as `become_live` makes it from the feed's product.
+    /// The catalog at `now` under `corrections`, with each of `changed` as `become_live` makes it from the feed's product.
     pub(super) fn revised(
         &self,
         changed: &HashSet<GiftId>,
+        corrections: Arc<Corrections>,
         become_live: impl Fn(&GiftId, Option<Gift>) -> Option<Gift>,
         now: Timestamp,
     ) -> Result<Self> {
-        spilling_if_possible(|in_memory_bytes| self.revised_within(changed, &become_live, now, in_memory_bytes))
+        let (shown, mut recorrected) = (self.corrections.revision, HashSet::default());
+        if corrections.revision > shown {
+            recorrected.extend(corrections.gifts.changed_after(shown).cloned());
+        }
+        let corrected = Self { corrections, ..self.clone() };
+        spilling_if_possible(|in_memory_bytes| {
+            corrected.revised_within((changed, &recorrected), &become_live, now, in_memory_bytes)
+        })
     }
 
     fn revised_within(
         &self,
-        changed: &HashSet<GiftId>,
+        (changed, recorrected): (&HashSet<GiftId>, &HashSet<GiftId>),
         become_live: impl Fn(&GiftId, Option<Gift>) -> Option<Gift>,
         now: Timestamp,
         in_memory_bytes: usize,
@@ -118,13 +129,13 @@ impl Snapshot {
         let mut next = Self { priced_at: now, ..self.clone() };
         let mut addition = Addition::new(self, now, in_memory_bytes);
         let mut tagger = self.tagger();
-        for id in changed {
+        for id in changed.union(recorrected) {
             let (shown_at, feed_at) = (self.locate_as(&id.0, false), self.locate_in_feed(&id.0));
             let of_feed = feed_at.map(|at| self.gift(at)).transpose()?;
             let shown =
                 if shown_at == feed_at { of_feed.clone() } else { shown_at.map(|at| self.gift(at)).transpose()? };
-            let live = become_live(id, of_feed);
-            if live == shown {
+            let (live, shown) = (become_live(id, of_feed), shown.filter(|_| !recorrected.contains(id)));
+            if live.is_some() && live == shown {
                 continue;
             }
             shown_at.inspect(|at| next.layers[at.layer as usize].hide(at.product));

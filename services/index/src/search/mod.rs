@@ -1,11 +1,13 @@
 //! Retrieval: the best products for each ask, and an exact count of all that match and pass the rules.
 
+mod browse;
 mod cursor;
 mod matcher;
 mod near;
 mod scan;
 mod score;
 mod sieve;
+mod single;
 mod term;
 mod top;
 
@@ -17,12 +19,12 @@ use std::sync::{Mutex, PoisonError};
 use giftgenius_catalog::PriceKey;
 use giftgenius_taxonomy::OccasionId;
 
-use self::cursor::Cursor;
 pub(crate) use self::matcher::FINENESS;
 pub use self::matcher::Matcher;
 pub use self::near::Near;
 use self::scan::{Scanner, Task};
 use crate::error::{At, Result};
+use crate::segment::IndexSegment;
 use crate::{Facts, ProductRef, Snapshot};
 
 /// What the other asks that a product matches add to its relevance, at most.
@@ -78,6 +80,12 @@ impl Default for Query<'_> {
 }
 
 impl Query<'_> {
+    /// Whether a document has enough stock, and leaves in time.
+    fn is_supplied(&self, index_segment: &IndexSegment, document: u32) -> bool {
+        let supply = index_segment.columns.supplies[document as usize];
+        supply.stock >= self.quantity && self.max_lead_days.is_none_or(|most| supply.lead_days <= most.into())
+    }
+
     /// The relevance of a product that matches one ask with `strength`, and the others with `others` in all.
     #[inline(always)]
     pub fn relevance(strength: u8, others: u16) -> f32 {
@@ -166,17 +174,6 @@ impl Snapshot {
             work()
         });
         (own, helpers.into_iter().flatten().collect())
-    }
-
-    /// Whether a product in stock has these words or tags, whatever its price and audience.
-    pub fn knows(&self, matcher: &Matcher) -> Result<bool> {
-        for layer in &self.layers {
-            let cursor = Cursor::open(matcher, &layer.index_segment).at("the index".as_ref())?;
-            if cursor.is_some_and(|cursor| scan::finds_any(cursor, layer)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     pub fn facts(&self, hit: &Hit) -> &Facts {

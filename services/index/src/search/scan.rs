@@ -159,17 +159,13 @@ impl<'a> Scanner<'a> {
         if self.blocked.iter().any(|bits| *bits != 0) {
             self.drop_blocked();
         }
-        let occasion = query.occasion.and_then(|(occasion, without_fit)| {
-            let first = usize::from(occasion.number()) * index_segment.columns.rows.len().next_multiple_of(WINDOW);
-            Some((without_fit, index_segment.columns.occasions[first + window_start as usize..].first_chunk()?))
-        });
         let stretch = Stretch {
             query,
             layer: task.number,
             index_segment,
             window_start,
             first_in_budget: if needs_supply || query.spans_prices { u32::MAX } else { task.range.start },
-            weights: Weights { occasion, band },
+            weights: Weights::of(query, index_segment, window_start, band),
         };
         let mut totals = (self.ends.len() > 1).then_some(&mut *self.totals);
         if let Some(totals) = &mut totals {
@@ -224,12 +220,8 @@ impl<'a> Scanner<'a> {
 
     /// Marks all but each product's cheapest document that has enough stock and leaves in time.
     fn block_unsupplied(&mut self, index_segment: &IndexSegment, window_start: u32, first_in_budget: u32) {
-        let (query, supplies) = (self.query, &*index_segment.columns.supplies);
-        let longest_lead = query.max_lead_days.map_or(u32::MAX, u32::from);
-        let is_supplied = |document: u32| {
-            let supply = supplies[document as usize];
-            supply.stock >= query.quantity && supply.lead_days <= longest_lead
-        };
+        let query = self.query;
+        let is_supplied = |document: u32| query.is_supplied(index_segment, document);
         for one in &self.matches {
             let document = window_start + one.offset() as u32;
             let cheaper = std::iter::successors(index_segment.cheaper(document), |one| index_segment.cheaper(*one));
@@ -238,22 +230,5 @@ impl<'a> Scanner<'a> {
                 set(&mut self.blocked, one.offset());
             }
         }
-    }
-}
-
-pub(super) fn finds_any(mut cursor: Cursor, layer: &Layer) -> bool {
-    let (mut matches, mut scratch, mut from) = (Vec::new(), Scratch::new(), 0);
-    loop {
-        from = cursor.next_document().max(from);
-        if from as usize >= layer.index_segment.columns.rows.len() {
-            return false;
-        }
-        let window_start = from - offset(from) as u32;
-        cursor.gather(&(from..window_start + WINDOW as u32), &mut matches, &mut scratch);
-        let product = |one: Row| layer.index_segment.columns.details[window_start as usize + one.offset()].product;
-        if matches.drain(..).any(|one| layer.holds(product(one))) {
-            return true;
-        }
-        from = window_start + WINDOW as u32;
     }
 }

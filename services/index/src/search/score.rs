@@ -90,22 +90,24 @@ impl Stretch<'_> {
 
     #[inline(never)]
     fn consider(&self, row: Row, score: f32, top: &mut Top) {
-        let (columns, document) = (&self.index_segment.columns, self.window_start as usize + row.offset());
-        top.consider(score, row, || {
-            let detail = columns.details[document];
-            Hit {
-                product: ProductRef { layer: self.layer, product: detail.product },
-                variant: detail.variant as usize,
-                price: PriceKey(columns.prices[document]),
-                score,
-                strength: row.strength(),
-                prior: row.prior(),
-                idea: row.idea(),
-                copy_key: detail.copy_key,
-                category: detail.category,
-                facts: (row.class() / 2) as u32,
-                id_hash: detail.id_hash,
-            }
-        });
+        let document = self.window_start as usize + row.offset();
+        top.consider(score, row, || hit_of(self.index_segment, self.layer, document, row, score));
+    }
+}
+
+pub(super) fn hit_of(index_segment: &IndexSegment, layer: u32, document: usize, row: Row, score: f32) -> Hit {
+    let detail = index_segment.columns.details[document];
+    Hit {
+        product: ProductRef { layer, product: detail.product },
+        variant: detail.variant as usize,
+        price: PriceKey(index_segment.columns.prices[document]),
+        score,
+        strength: row.strength(),
+        prior: row.prior(),
+        idea: row.idea(),
+        copy_key: detail.copy_key,
+        category: detail.category,
+        facts: (row.class() / 2) as u32,
+        id_hash: detail.id_hash,
     }
 }

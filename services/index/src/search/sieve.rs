@@ -3,7 +3,7 @@
 use giftgenius_taxonomy::Tags;
 
 use super::Query;
-use crate::segment::{Row, WINDOW};
+use crate::segment::{IndexSegment, Row, WINDOW};
 
 /// How far ahead rows are asked for from memory.
 #[cfg(target_arch = "x86_64")]
@@ -21,7 +21,15 @@ fn per_fit(without_fit: f32) -> f32 {
     (1.0 - without_fit) / f32::from(Tags::FULL)
 }
 
-impl Weights<'_> {
+impl<'a> Weights<'a> {
+    pub(super) fn of(query: &Query, index_segment: &'a IndexSegment, window_start: u32, band: f32) -> Self {
+        let occasion = query.occasion.and_then(|(occasion, without_fit)| {
+            let first = usize::from(occasion.number()) * index_segment.columns.rows.len().next_multiple_of(WINDOW);
+            Some((without_fit, index_segment.columns.occasions[first + window_start as usize..].first_chunk()?))
+        });
+        Self { occasion, band }
+    }
+
     #[inline(always)]
     pub(super) fn score(self, row: Row, others: u16, fit: f32) -> f32 {
         let occasion =

@@ -121,6 +121,14 @@ impl Prepared {
             image_origins: image_origins.into_iter().map(str::to_owned).collect(),
         })
     }
+
+    pub(crate) fn corrected(mut self, prior: f32, is_hidden: bool) -> Self {
+        self.draft.prior = prior;
+        if is_hidden {
+            self.draft.candidates = Box::default();
+        }
+        self
+    }
 }
 
 /// Products that will share records. They are pushed in the order of their gifts' lines.

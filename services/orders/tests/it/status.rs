@@ -53,9 +53,9 @@ async fn pages_hold_each_order_once_while_new_ones_arrive() {
     for key in ["a", "b", "c", "d"] {
         newest_first.insert(0, place(&book, &keyed(key)).await.id);
     }
-    let first = book.list(None, 2, None).await.unwrap();
+    let first = book.list(None, "", 2, None).await.unwrap();
     place(&book, &keyed("e")).await;
-    let second = book.list(None, 2, first.next_token.as_deref()).await.unwrap();
+    let second = book.list(None, "", 2, first.next_token.as_deref()).await.unwrap();
     assert_eq!(second.next_token, None);
     let listed: Vec<String> = first.orders.into_iter().chain(second.orders).map(|order| order.id).collect();
     assert_eq!(listed, newest_first);
@@ -68,11 +68,11 @@ async fn a_page_token_belongs_to_its_listing() {
     let paid = place(&book, &keyed("a")).await.id;
     book.set_status(&paid, Paid).await.unwrap();
     place(&book, &keyed("b")).await;
-    let listed = book.list(Some(Paid), 10, None).await.unwrap().orders;
+    let listed = book.list(Some(Paid), "", 10, None).await.unwrap().orders;
     assert_eq!((listed.len(), &listed[0].id, all_orders(&book).await.len()), (1, &paid, 2));
 
-    let token = book.list(None, 1, None).await.unwrap().next_token.unwrap();
+    let token = book.list(None, "", 1, None).await.unwrap().next_token.unwrap();
     for token in [token.as_str(), "not a token"] {
-        assert!(matches!(book.list(Some(Paid), 1, Some(token)).await, Err(OrderError::BadPageToken)), "{token}");
+        assert!(matches!(book.list(Some(Paid), "", 1, Some(token)).await, Err(OrderError::BadPageToken)), "{token}");
     }
 }

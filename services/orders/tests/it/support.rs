@@ -79,5 +79,5 @@ pub(crate) async fn place(book: &OrderBook, attempt: &Attempt) -> Order {
 }
 
 pub(crate) async fn all_orders(book: &OrderBook) -> Vec<Order> {
-    book.list(None, 100, None).await.unwrap().orders
+    book.list(None, "", 100, None).await.unwrap().orders
 }

@@ -1,5 +1,6 @@
 // One gift in a list.
 
+import { countClick } from "./clicks.js";
 import { button, element, icon, webUrl } from "./dom.js";
 import { words } from "./language.js";
 import { PICTURE_WIDTHS, kindBadge, pendingPicture, picture, priceLine } from "./product.js";
@@ -32,8 +33,11 @@ export function giftCard(item, view, { isTopPick, open, refine, completed }) {
   const buyButton = () => {
     const [url, takesOrders] = [webUrl(item.url), surface.shop()?.takesOrders];
     // Where the shop takes orders, the way to its checkout is through the detail view.
-    if (url && !takesOrders) return outLink(url, { class: "primary", ...about }, words.buy);
-    return button({ class: "primary", ...about }, open, takesOrders ? words.buy : words.details);
+    if (!url || takesOrders)
+      return button({ class: "primary", ...about }, open, takesOrders ? words.buy : words.details);
+    const link = outLink(url, { class: "primary", ...about }, words.buy);
+    link.addEventListener("click", () => countClick(item, surface.call));
+    return link;
   };
   const loadedPicture = () => picture(item.image, PICTURE_WIDTHS.card);
   const isPending = completed && !item.image;

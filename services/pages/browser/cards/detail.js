@@ -1,6 +1,7 @@
 // One gift in full: its pictures, description and variants, and the way to buy it.
 
 import { refinementButtons } from "./card.js";
+import { countClick } from "./clicks.js";
 import { deliveryLine } from "./delivery.js";
 import { button, element, heading, icon, webUrl } from "./dom.js";
 import { gallery } from "./gallery.js";
@@ -25,7 +26,10 @@ export function openDetail(item, view, refine) {
   attempt(
     // Whether the shop takes orders may not be known yet.
     () => Promise.all([loadGift(item.id, view), surface.shop() ?? surface.complete?.([item])]),
-    ([gift]) => advanceTo(detailScreen(gift, item, view, refine)),
+    ([gift]) => {
+      advanceTo(detailScreen(gift, item, view, refine));
+      countClick(item, surface.call);
+    },
   );
 }
 
@@ -89,7 +93,7 @@ export function detailScreen(gift, item, view, refine) {
   const submit = (details) => {
     const ordered = chosen;
     if (!ordered) return moveFocus(news.firstElementChild);
-    orderGift(gift, ordered, details, view, (current, refusal) => {
+    orderGift(gift, ordered, { ...details, answerId: item.answerId }, view, (current, refusal) => {
       gift = current;
       const seen = chosen ?? ordered;
       const { variant, change } = sinceSeen(gift, { ...seen, variantId: seen.id });

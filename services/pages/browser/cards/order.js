@@ -18,9 +18,14 @@ const OUTDATED_CODES = ["PRICE_CHANGED", "OUT_OF_STOCK"];
  */
 const unansweredOrders = new Map();
 
+/** It is the same order whichever list led to it. @param {Arguments} wanted */
+function intentOf(wanted) {
+  return JSON.stringify({ ...wanted, answerId: undefined });
+}
+
 /** @param {Arguments} wanted @returns {Promise<Order>} */
 async function placeOrder(wanted) {
-  const intent = JSON.stringify(wanted);
+  const intent = intentOf(wanted);
   const idempotencyKey = unansweredOrders.get(intent) ?? randomKey();
   unansweredOrders.set(intent, idempotencyKey);
   try {
@@ -56,7 +61,7 @@ export function orderGift(gift, variant, details, view, onOutdated) {
     const url = webUrl(order.checkoutUrl, variant.url, gift.url);
     const receipt = { order, goods: goodsText(gift, variant, details.quantity), url };
     const screen = receiptScreen(receipt);
-    unansweredOrders.delete(JSON.stringify(wanted));
+    unansweredOrders.delete(intentOf(wanted));
     places.set(screen, { view, gift, variant, receipt });
     surface.ordered?.(order, gift, variant, details.quantity);
     advanceTo(screen);

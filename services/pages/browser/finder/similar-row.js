@@ -1,5 +1,6 @@
 // A row of similar gifts for a product's page. It is an extra, so with nothing to show it shows nothing.
 
+import { countClick } from "../cards/clicks.js";
 import { element, webUrl } from "../cards/dom.js";
 import { words } from "../cards/language.js";
 import { PICTURE_WIDTHS, picture, priceLine } from "../cards/product.js";
@@ -11,7 +12,10 @@ function linkedCard(item) {
   const url = webUrl(item.url);
   const parts = [picture(item.image, PICTURE_WIDTHS.card), element("h3", {}, item.title), priceLine(item)];
   const reason = element("p", { class: "reason" }, item.reason);
-  return url && element("li", {}, element("a", { href: url }, ...parts, reason));
+  if (!url) return undefined;
+  const link = element("a", { href: url }, ...parts, reason);
+  link.addEventListener("click", () => countClick(item, callApi));
+  return element("li", {}, link);
 }
 
 /** @param {HTMLElement} panel @param {string} giftId */

@@ -1,5 +1,6 @@
 // Fetches what a list leaves out because the model has no use for it: pictures, and facts about the shop.
 
+import { withAnswerId } from "../cards/clicks.js";
 import { callTool } from "./tools.js";
 
 /** As many as `get_gift` gives a model. */
@@ -17,10 +18,13 @@ function askForPictures(args) {
 
 /** @param {Item[]} items */
 export async function loadPictures(items) {
-  const giftIds = items.map(({ id }) => id).filter((id) => !pictureUrls.has(id));
+  // Where the host has dropped the list's id, the server tells it from the whole list.
+  const lacksId = items.some(({ answerId }) => !answerId);
+  const giftIds = items.map(({ id }) => id).filter((id) => lacksId || !pictureUrls.has(id));
   const answer = giftIds.length > 0 && (await askForPictures({ giftIds }));
   if (answer) {
     knownShop = answer.shop;
+    withAnswerId({ items }, answer.answerId);
     for (const id of giftIds) pictureUrls.set(id, undefined);
     for (const { id, url } of answer.pictures) pictureUrls.set(id, url);
   }

@@ -35,9 +35,11 @@ pub(crate) struct Pick {
     pub(crate) ask: usize,
     /// Its hit's score, less for what it repeats.
     pub(crate) score: f32,
+    pub(crate) is_pinned: bool,
 }
 
 pub(crate) struct Chooser<'a> {
+    /// To begin with, those that are pinned.
     pub(crate) picks: Vec<Pick>,
     /// The key of a gift that is not in the list, but whose copies count as repeats.
     pub(crate) source_copy_key: Option<u32>,
@@ -66,6 +68,7 @@ impl Chooser<'_> {
     pub(crate) fn choose(mut self, lists: &[Vec<Hit>], standard: impl Fn(usize) -> Standard) -> Vec<Pick> {
         let has_gifts = lists.iter().flatten().any(|hit| hit.prior >= Tags::NO_GIFT);
         let mut taken = vec![0; lists.len()];
+        self.picks.iter().for_each(|pick| taken[pick.ask] += 1);
         while self.picks.len() < self.limit {
             let bests = lists.iter().enumerate().filter_map(|(ask, hits)| {
                 let (standard, mut best) = (standard(ask), None::<Pick>);
@@ -81,7 +84,12 @@ impl Chooser<'_> {
                         break;
                     } else if self.picks.iter().all(|pick| pick.hit.product != hit.product) {
                         let score = hit.score * self.freshness(hit);
-                        best = best.filter(|best| best.score >= score).or(Some(Pick { hit: *hit, ask, score }));
+                        best = best.filter(|best| best.score >= score).or(Some(Pick {
+                            hit: *hit,
+                            ask,
+                            score,
+                            is_pinned: false,
+                        }));
                     }
                 }
                 best.map(|pick| (taken[ask] == 0, pick.score * SHARED_LIST.powi(taken[ask]), pick))

@@ -1,5 +1,6 @@
 //! From a plan to a ranked list: retrieve, then choose.
 
+mod campaigns;
 mod choose;
 mod likeness;
 mod meaning;
@@ -76,30 +77,30 @@ impl Plan<'_> {
         let fit = |(id, without): (OccasionId, f32)| {
             without + (1.0 - without) * f32::from(tags.occasion_fit(id)) / f32::from(Tags::FULL)
         };
-        Ok(vec![
+        let factors = [
             ("match", Query::relevance(best, others)),
             ("giftability", tags.giftability),
-            ("boost", gift.boost.unwrap_or(1.0)),
+            ("boost", snapshot.boost(gift)),
             ("person", self.tact(&self.rules()).factor(&tags.audience)),
             ("occasion", self.occasion_factor().map_or(1.0, fit)),
             ("price", band.map_or(1.0, |(_, factor)| factor)),
-        ])
+        ];
+        Ok(factors.into_iter().chain(self.campaign_boost(&gift.id).map(|factor| ("campaign", factor))).collect())
     }
 
     /// Runs the plan's query, as `adjust` leaves it.
     pub(crate) fn search(&self, adjust: impl FnOnce(&mut Query)) -> Result<Found> {
+        self.search_and_promote(adjust).map(|(found, _)| found)
+    }
+
+    /// The same, with the gifts that campaigns pin.
+    fn search_and_promote(&self, adjust: impl FnOnce(&mut Query)) -> Result<(Found, Vec<Pick>)> {
         let (rules, prices) = (self.rules(), self.prices()?);
         if self.wishes.is_unanswerable() {
-            return Ok(Found::default());
+            return Ok(Default::default());
         }
         let tact = self.tact(&rules);
-        let usual_for = rules.age.range().filter(|_| self.only_usual_ages);
-        let fit = |facts: &Facts| match rules.check(facts) {
-            Ok(()) if usual_for.is_none_or(|age| age.overlaps(facts.audience.usual_ages)) => {
-                tact.factor(&facts.audience)
-            }
-            _ => 0.0,
-        };
+        let fit = |facts: &Facts| rules.check(facts).map_or(0.0, |()| tact.factor(&facts.audience));
         let mut query = Query {
             asks: self.wishes.matchers(Purpose::Seek),
             require: self.wishes.matchers(Purpose::Require),
@@ -115,31 +116,31 @@ impl Plan<'_> {
             ..Query::default()
         };
         adjust(&mut query);
-        self.shop.snapshot.search(&query).map_err(unreadable)
+        let mut found = self.shop.snapshot.search(&query).map_err(unreadable)?;
+        self.promote(&query, &mut found).map(|pinned| (found, pinned))
     }
 
     pub(crate) fn rank(&self) -> Result<Ranking> {
-        let Found { lists, total, .. } = self.search(|_| {})?;
+        let (Found { lists, total, .. }, pinned) = self.search_and_promote(|_| {})?;
+        let pin_count = pinned.len();
         let source_copy_key = self.source.as_ref().map(|source| source.entry.tags.copy_key);
         let legibility = &|hit: &Hit| tact::legibility(&self.shop.snapshot.facts(hit).audience, self.language);
         let age = self.rules().age;
         let is_borderline = &|hit: &Hit| {
             age.range().is_some_and(|age| tact::is_borderline(age, &self.shop.snapshot.facts(hit).audience))
         };
-        let chooser = Chooser {
-            picks: Vec::with_capacity(self.limit),
-            source_copy_key,
-            limit: self.limit,
-            legibility,
-            is_borderline,
-        };
+        let chooser = Chooser { picks: pinned, source_copy_key, limit: self.limit, legibility, is_borderline };
         let mut picks = chooser.choose(&lists, |list| match self.wishes.asks().nth(list) {
             Some((Ask::Words(_), _)) => Standard::Named,
             Some((Ask::Interest(_) | Ask::Meaning(_), _)) => Standard::Fitting,
             None if age.is_minor() && !self.wishes.has(Purpose::Require) => Standard::ForAChild,
             _ => Standard::Gift,
         });
-        picks.sort_by(|one, other| other.score.total_cmp(&one.score).then(one.hit.rank(&other.hit)));
+        picks[pin_count..].sort_by(|one, other| other.score.total_cmp(&one.score).then(one.hit.rank(&other.hit)));
+        // A score never rises down a list.
+        for place in (0..pin_count).rev() {
+            picks[place].score = picks[place].score.max(picks.get(place + 1).map_or(0.0, |next| next.score));
+        }
         Ok(Ranking { picks, lists, total })
     }
 }

@@ -54,8 +54,6 @@ pub(crate) struct Plan<'a> {
     pub(crate) excluded: Vec<ProductRef>,
     pub(crate) source: Option<Source>,
     pub(crate) cheaper: bool,
-    /// Leaves out what the rules allow but is meant for other ages.
-    pub(crate) only_usual_ages: bool,
     pub(crate) limit: usize,
 }
 
@@ -93,7 +91,6 @@ impl<'a> Plan<'a> {
             excluded: filters.exclude_ids.iter().filter_map(|id| shop.snapshot.locate(id)).collect(),
             source: None,
             cheaper: false,
-            only_usual_ages: false,
             limit: 0,
         })
     }

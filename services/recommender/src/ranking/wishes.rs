@@ -16,6 +16,12 @@ pub(crate) enum Ask {
     LikeSource,
 }
 
+impl Ask {
+    pub(crate) fn interest(&self) -> Option<InterestId> {
+        if let Self::Interest(id) = self { Some(*id) } else { None }
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub(crate) enum Sense {
     /// `kind` is the kind of thing that it names.

@@ -6,7 +6,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::Speaker;
 use crate::Delivery;
-use crate::ranking::{Ask, Plan};
+use crate::ranking::{Ask, Pick, Plan};
 
 /// From this fit on, a gift is said to suit the occasion.
 const FITS_OCCASION: u8 = 14;
@@ -73,15 +73,9 @@ impl<'a> Reasons<'a> {
         Self { plan, speaker, taxonomy: plan.shop.snapshot.taxonomy(), nameless_leads: 0, uses: Default::default() }
     }
 
-    /// `ask` is what the gift was picked for, and `matched` all that it matches.
-    pub(crate) fn write(
-        &mut self,
-        gift: &Gift,
-        tags: &Tags,
-        ask: Option<&Ask>,
-        matched: &[&Ask],
-        price: Money,
-    ) -> String {
+    /// `matched` is all that the gift matches.
+    pub(crate) fn write(&mut self, gift: &Gift, tags: &Tags, pick: &Pick, matched: &[&Ask], price: Money) -> String {
+        let ask = self.plan.wishes.asks().nth(pick.ask).map(|(ask, _)| ask);
         let interest = match ask {
             Some(Ask::Interest(id)) => Some(*id),
             Some(Ask::LikeSource) => self.plan.source.as_ref().and_then(|source| source.shared_interest(tags)),
@@ -90,7 +84,10 @@ impl<'a> Reasons<'a> {
         let other_ask = matched.iter().copied().find(|other| Some(*other) != ask);
         let lead_names_occasion = ask.is_none() && self.fitting_occasion(tags).is_some();
         let subject = Subject { gift, tags, interest, other_ask, lead_names_occasion, price };
-        let lead = self.lead(&subject, ask);
+        let lead = match interest.map(|id| self.purpose(id)).filter(|_| pick.is_pinned) {
+            Some(purpose) => self.speaker.say("lead-pinned", [("purpose", purpose.into())]),
+            None => self.lead(&subject, ask),
+        };
         let mut details = Detail::ALL;
         // Each use of a detail puts it behind the next two.
         details.sort_by_key(|detail| {

@@ -1,7 +1,9 @@
 //! The recommender through its public API, on real indexes.
 
+mod campaigns;
 mod cases;
 mod choices;
+mod coverage;
 mod explain;
 mod filler;
 mod money;

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
-use giftgenius_catalog::{AgeRange, Gender, Gift, Money, Variant};
+use giftgenius_catalog::{AgeRange, Campaign, Gender, Gift, Money, Variant};
 use giftgenius_index::Entry;
 use giftgenius_recommender::{Answer, Budget, Delivery, Filters, Item, Recipient, RecommendRequest, Relaxation};
 use giftgenius_taxonomy::{InterestId, Relationship, Tags, Trait, Traits};
@@ -14,7 +14,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use rust_decimal::Decimal;
 
-use crate::support::{SAMPLE, SHIPPING_DAYS, currency, ids};
+use crate::support::{SAMPLE, SHIPPING_DAYS, Shop, campaign, currency, ids};
 
 const INTERESTS: &str = "coffee tea hot_drinks football_fan sports board_games games dinosaurs toys tech gamer reading \
     music cooking foodie gardening camping outdoors yoga fitness jewelry beauty dogs art travel wine whiskey aviation";
@@ -30,8 +30,12 @@ struct Case {
 
 impl Case {
     fn answer(&self) -> Answer {
+        self.answer_of(&SAMPLE)
+    }
+
+    fn answer_of(&self, shop: &Shop) -> Answer {
         let budget = Budget::new(self.min.amount, self.max.amount, self.max.currency).unwrap();
-        SAMPLE.recommend(&RecommendRequest { budget: Some(budget), ..self.request.clone() })
+        shop.recommend(&RecommendRequest { budget: Some(budget), ..self.request.clone() })
     }
 
     fn relaxed(&self, relaxation: &Relaxation) -> Self {
@@ -221,5 +225,29 @@ fn every_relaxation_finds_its_candidates() {
             prop_assert_eq!(found.total_candidates, relaxation.candidates, "{:?}", relaxation);
         }
         Ok(!answer.relaxations.is_empty())
+    });
+}
+
+#[test]
+fn no_campaign_breaks_a_rule() {
+    let all: Vec<_> = SAMPLE.snapshot.products().map(|at| SAMPLE.snapshot.gift(at).unwrap().id).collect();
+    for_many_cases(3, |case| {
+        let (request, plain) = (&case.request, case.answer());
+        let gift_ids = all.iter().skip(request.limit.unwrap() % 5).step_by(5).cloned().collect();
+        let (interest, occasion) = (request.segments.first().cloned(), plain.occasion.clone());
+        let boost = (case.max.amount.mantissa() % 3 == 0).then_some(2.0);
+        let answer = case.answer_of(&SAMPLE.running(Campaign { gift_ids, interest, occasion, boost, ..campaign(&[]) }));
+        prop_assert!(answer.items.is_sorted_by(|one, next| one.score >= next.score), "a score rises");
+        prop_assert!(Some(answer.items.len()) <= request.limit && answer.items.len() as u64 <= answer.total_candidates);
+        prop_assert_eq!(ids(&answer).into_iter().collect::<HashSet<_>>().len(), answer.items.len());
+        for item in &answer.items {
+            let Entry { gift, tags } = SAMPLE.entry(&item.id.0);
+            check_buyable(case, item, &gift)?;
+            check_person(request, &gift, &tags)?;
+            if boost.is_some() {
+                check_wanted(request, item, &tags)?;
+            }
+        }
+        Ok(ids(&answer) != ids(&plain))
     });
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use giftgenius_catalog::{Curation, Currency, Gift, Money, Rates, Shipping, ShippingZone, Silent};
+use giftgenius_catalog::{Campaign, Curation, Currency, Gift, GiftId, Money, Rates, Shipping, ShippingZone, Silent};
 use giftgenius_feeds::{FeedError, FeedOptions, Import};
 use giftgenius_index::{Entry, IndexDirectory, LiveIndex, Recipe, Role, Snapshot};
 use giftgenius_recommender::{Answer, Budget, Filters, Item, Recipient, RecommendRequest, Recommender, Settings};
@@ -72,6 +72,10 @@ impl Shop {
     /// The same catalog under other settings.
     pub(crate) fn with(&self, settings: Settings) -> Self {
         Self { snapshot: self.snapshot.clone(), settings }
+    }
+
+    pub(crate) fn running(&self, campaign: Campaign) -> Self {
+        Self { snapshot: Arc::new(self.snapshot.with_campaign(1, Some(campaign))), settings: self.settings.clone() }
     }
 
     pub(crate) fn recommender(&self) -> Recommender<'_> {
@@ -147,4 +151,17 @@ pub(crate) fn matches(answer: &Answer) -> Vec<&str> {
     let mut ids = ids(answer);
     ids.sort_unstable();
     ids
+}
+
+/// It pins these for coffee, and runs whenever the test does.
+pub(crate) fn campaign(gift_ids: &[&str]) -> Campaign {
+    Campaign {
+        name: "Test".into(),
+        gift_ids: gift_ids.iter().map(|id| GiftId((*id).into())).collect(),
+        interest: Some("coffee".into()),
+        occasion: None,
+        boost: None,
+        first_day: jiff::civil::Date::MIN,
+        last_day: jiff::civil::Date::MAX,
+    }
 }

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 pub use self::budget::StatedBudget;
 pub use self::deadline::Deadline;
 pub use self::profile::Profile;
-pub use self::wish::{Purpose, Wish, Words};
+pub use self::wish::{Purpose, Wish, Words, stems_of_words};
 use crate::text::{is_cyrillic, stem};
 
 /// The stems under which a word is indexed and searched, each with the language in which it is one.

@@ -61,6 +61,11 @@ fn stems_of(word: &str) -> Vec<Box<str>> {
     stems
 }
 
+/// For each word of a text, the stems under which it may be indexed.
+pub fn stems_of_words(text: &str) -> Vec<Vec<Box<str>>> {
+    crate::text::Tokens::of(text).words().take(MAX_WORDS).map(stems_of).collect()
+}
+
 const MAX_WORDS: usize = 12;
 /// A shorter word is often a letter away from another real one, as "aching" is from "acting". It is taken for a slip
 /// only where that makes sense of the whole value.

@@ -149,7 +149,10 @@ impl Findings<'_> {
             ages: ages.allowed,
             age_source: ages.source,
             usual_ages: ages.usual,
-            gender: self.gift.gender.or_else(|| self.stated_gender().filter(|_| !self.is_gender_lifted())),
+            gender: match self.pin.gender {
+                Some(meant_for) => meant_for.gender(),
+                None => self.gift.gender.or_else(|| self.stated_gender().filter(|_| !self.is_gender_lifted())),
+            },
             traits,
             restricted_kind: restricted_kind.filter(|_| !traits.among(Traits::RESTRICTED).is_empty()),
             theme: self.theme(),

@@ -15,23 +15,22 @@ pub(crate) struct Findings<'a> {
     pub(crate) passages: &'a [Passage<'a>],
     pub(crate) taxonomy: &'a Taxonomy,
     pub(crate) profile: &'a ShopProfile,
-    pub(crate) pin: &'a Pin,
+    pub(crate) pin: Pin,
     pub(crate) identity: Identity<'a>,
     pub(crate) evidence: Evidence<'a>,
     pub(crate) votes: Votes<'a>,
     pub(crate) ballot: Ballot,
 }
 
-static NO_PIN: Pin = Pin { interests: Vec::new(), occasions: Vec::new(), traits: Vec::new(), kind: None, ages: None };
-
 impl<'a> Findings<'a> {
     pub(crate) fn of(
         gift: &'a Gift,
+        pin: Pin,
         passages: &'a [Passage<'a>],
         profile: &'a ShopProfile,
         taxonomy: &'a Taxonomy,
     ) -> Self {
-        let (pin, votes) = (taxonomy.pins.get(&gift.id.0).unwrap_or(&NO_PIN), profile.votes(gift));
+        let votes = profile.votes(gift);
         let pinned = pin.kind.map(|kind| Identity::of_kind(kind, Basis::Title, taxonomy));
         let identity = pinned.unwrap_or_else(|| identity::settle(passages, &votes, taxonomy));
         let evidence = Evidence::gather(passages, &identity, taxonomy);

@@ -60,7 +60,8 @@ impl Findings<'_> {
     pub(crate) fn affinities(&self, chances: &[Chance]) -> Vec<Affinity> {
         let (taxonomy, pins) = (self.taxonomy, &self.pin.interests);
         let is_pinned = |id: InterestId| pins.iter().any(|(pinned, _)| *pinned == id);
-        let shown = chances.iter().filter(|(id, [suits, _])| *suits >= taxonomy.weights.floor && !is_pinned(*id));
+        let is_open = |id: InterestId| !is_pinned(id) && !self.pin.only_these_interests;
+        let shown = chances.iter().filter(|(id, [suits, _])| *suits >= taxonomy.weights.floor && is_open(*id));
         let shown =
             shown.map(|(id, [suits, made_for])| (*id, suits * (MERELY_SUITS + (1.0 - MERELY_SUITS) * made_for)));
         let pinned = pins.iter().filter(|(_, level)| *level > 0).flat_map(|(own, level)| {

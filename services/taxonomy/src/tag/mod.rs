@@ -4,6 +4,7 @@ mod absence;
 mod ages;
 mod audience;
 mod candidates;
+mod correction;
 mod evidence;
 mod findings;
 mod giftability;
@@ -26,7 +27,7 @@ mod workings;
 
 use std::sync::Arc;
 
-use giftgenius_catalog::{AgeRange, Gender, Gift};
+use giftgenius_catalog::{AgeRange, Correction, Gender, Gift};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::absence::places as absent_places;
@@ -175,12 +176,13 @@ fn quantise(share: f32) -> u8 {
     (share * f32::from(Tags::FULL)).round().clamp(1.0, Tags::FULL.into()) as u8
 }
 
-/// What models have made of a gift.
+/// What models and the shop's staff have made of a gift.
 #[derive(Clone, Copy, Default)]
 pub struct Opinions<'a> {
     /// A sentence model's: for each interest, the cosine between it and the gift.
     pub leanings: &'a [f32],
     pub reading: Option<&'a Reading>,
+    pub correction: Option<&'a Correction>,
 }
 
 /// What the weights make of the findings.
@@ -191,7 +193,7 @@ struct Weighed {
 }
 
 impl Findings<'_> {
-    fn weighed(&self, Opinions { leanings, reading }: Opinions) -> Weighed {
+    fn weighed(&self, Opinions { leanings, reading, .. }: Opinions) -> Weighed {
         // A shop that pins an interest calls it a gift.
         let is_pinned = self.pin.interests.iter().any(|(_, level)| *level > 0);
         let pinned = |[is_gift, is_good]: Pair| [if is_pinned { 1.0 } else { is_gift }, is_good];
@@ -203,7 +205,7 @@ impl Findings<'_> {
     }
 
     fn tags(&self, opinions: Opinions, Weighed { as_gift: [is_gift, is_good], chances }: &Weighed) -> Tags {
-        let (Self { passages, identity, taxonomy, .. }, Opinions { leanings, reading }) = (self, opinions);
+        let (Self { passages, identity, taxonomy, .. }, Opinions { leanings, reading, .. }) = (self, opinions);
         let interests = self.affinities(chances);
         // The rules rest on words alone, and only then hear a reading.
         let by_words = (!leanings.is_empty()).then(|| self.affinities(&self.weighed(Opinions::default()).chances));
@@ -236,10 +238,16 @@ impl Tagger {
         Self::new(self.taxonomy.clone(), Arc::default())
     }
 
-    fn read<T>(&mut self, gift: &Gift, conclude: impl FnOnce(&Findings, &mut WordCache) -> T) -> T {
+    fn read<T>(
+        &mut self,
+        gift: &Gift,
+        correction: Option<&Correction>,
+        conclude: impl FnOnce(&Findings, &mut WordCache) -> T,
+    ) -> T {
         let listing = self.profile.listing(gift);
         let passages = passage::read(&listing, &self.taxonomy, &mut self.cache);
-        conclude(&Findings::of(gift, &passages, &self.profile, &self.taxonomy), &mut self.cache)
+        let pin = self.taxonomy.pin(&gift.id.0, correction);
+        conclude(&Findings::of(gift, pin, &passages, &self.profile, &self.taxonomy), &mut self.cache)
     }
 
     /// By its words alone.
@@ -248,7 +256,7 @@ impl Tagger {
     }
 
     pub fn tag_with(&mut self, gift: &Gift, opinions: Opinions) -> Tagged {
-        self.read(gift, |findings, cache| {
+        self.read(gift, opinions.correction, |findings, cache| {
             let weighed = findings.weighed(opinions);
             let words = words::of(findings.passages, &findings.touched(&weighed.chances), cache, findings.taxonomy);
             Tagged { tags: findings.tags(opinions, &weighed), words, vector: Vec::new() }
@@ -256,17 +264,18 @@ impl Tagger {
     }
 
     pub fn workings(&mut self, gift: &Gift, opinions: Opinions) -> Workings {
-        self.read(gift, |findings, _| {
+        self.read(gift, opinions.correction, |findings, _| {
             let unread = Opinions { reading: None, ..opinions };
             let (weighed, by_words) = (findings.weighed(opinions), findings.weighed(unread));
             let tags = [findings.tags(opinions, &weighed), findings.tags(unread, &by_words)];
-            let sources = findings.sources(&tags, opinions.reading);
+            let mut sources = findings.sources(&tags, opinions.reading);
+            opinions.correction.inspect(|correction| findings.taxonomy.credit(correction, &mut sources));
             Workings { sources, ..findings.workings(opinions.leanings, by_words.as_gift[0], &weighed.chances) }
         })
     }
 
     pub(crate) fn features(&mut self, gift: &Gift, leanings: &[f32]) -> Found {
-        self.read(gift, |findings, _| Found {
+        self.read(gift, None, |findings, _| Found {
             kind: findings.weighed_kind(),
             as_gift: findings.gift_features(),
             candidates: findings.candidates(leanings),

@@ -14,8 +14,10 @@ pub enum Source {
     /// A language model's.
     Reading,
     WordsAndReading,
-    /// The shop's own.
+    /// The shop's taxonomy file.
     Pin,
+    /// The shop's staff.
+    Correction,
 }
 
 fn source(is_pinned: bool, by_words: bool, is_read: bool) -> Source {
@@ -30,7 +32,7 @@ fn source(is_pinned: bool, by_words: bool, is_read: bool) -> Source {
 impl Findings<'_> {
     /// From its tags, and those that it would have with no reading.
     pub(super) fn sources(&self, [tags, by_words]: &[Tags; 2], reading: Option<&Reading>) -> Vec<(String, Source)> {
-        let (taxonomy, pin, none) = (self.taxonomy, self.pin, Reading::default());
+        let (taxonomy, pin, none) = (self.taxonomy, &self.pin, Reading::default());
         let Reading { kind, marks, made_for, suits, theme, occasions, gender, .. } = reading.unwrap_or(&none);
         let kinds = tags.kind.map(|id| {
             let name = &taxonomy.kind(id).id;

@@ -36,8 +36,9 @@ fn the_version_is_a_digest_of_the_tags() {
         r#"{"gift": 0, "ages": [18, 99], "marks": ["alcohol"]}"#,
     ]
     .map(|text| serde_json::from_str::<Reading>(text).unwrap());
-    let read = readings.iter().map(|reading| Opinions { leanings: &[], reading: Some(reading) });
-    let opinions = [Opinions::default(), Opinions { leanings: &leanings, reading: None }].into_iter().chain(read);
+    let read = readings.iter().map(|reading| Opinions { reading: Some(reading), ..Opinions::default() });
+    let opinions =
+        [Opinions::default(), Opinions { leanings: &leanings, ..Opinions::default() }].into_iter().chain(read);
     for (gift, opinions) in gifts.iter().flat_map(|gift| opinions.clone().map(move |opinions| (gift, opinions))) {
         let mut tagged = tagger.tag_with(gift, opinions);
         // The last digits of an exponential differ between systems.

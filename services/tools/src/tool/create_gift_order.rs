@@ -31,6 +31,8 @@ pub(super) struct Arguments {
     message: Option<String>,
     /// A random string for this order. Send the same one again when retrying.
     idempotency_key: Option<String>,
+    /// Only the cards send this.
+    answer_id: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -71,7 +73,9 @@ impl Tool for CreateGiftOrder {
             quantity: arguments.quantity,
             expected_price: arguments.expected_price.map(|price| price.to_string()).unwrap_or_default(),
         };
+        let shown_to = |shopper| call.tools.0.recent.find(Some(shopper), &[&line.gift_id]);
         let request = v1::CreateGiftOrderRequest {
+            answer_id: arguments.answer_id.or_else(|| call.caller.shopper.and_then(shown_to)).unwrap_or_default(),
             lines: vec![line],
             delivery_email: arguments.delivery_email.unwrap_or_default(),
             message: arguments.message.unwrap_or_default(),

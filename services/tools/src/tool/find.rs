@@ -85,6 +85,10 @@ impl Tool for Find {
     type Arguments = Arguments;
     type Answer = Answer;
 
+    fn list(answer: &Answer) -> Option<&List> {
+        Some(&answer.list)
+    }
+
     async fn run(arguments: Arguments, call: Call<'_>) -> Result<Answer, Failure> {
         let (shop, mut client) = (call.tools.shop().await, call.connection().recommender());
         let mut request = v1::RecommendGiftsRequest {

@@ -33,7 +33,11 @@ struct Shop {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Answer {
+    /// Of the latest list that had just these gifts, if it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answer_id: Option<String>,
     pictures: Vec<Picture>,
     shop: Shop,
 }
@@ -46,6 +50,8 @@ impl Tool for GetGiftPictures {
 
     async fn run(arguments: Arguments, call: Call<'_>) -> Result<Answer, Failure> {
         let gift_ids = arguments.gift_ids.unwrap_or_default();
+        let answer_id =
+            call.tools.0.recent.find(call.caller.shopper, &gift_ids.iter().map(String::as_str).collect::<Vec<_>>());
         let request = v1::BatchGetGiftsRequest { gift_ids, without_variants: true, ..Default::default() };
         let mut client = call.connection().recommender();
         let gifts = relay(request, call.request_id, |request| client.batch_get_gifts(request)).await?.gifts;
@@ -54,6 +60,6 @@ impl Tool for GetGiftPictures {
             |gift: v1::Gift| gift.images.into_iter().take(most).map(move |url| Picture { url, id: gift.id.clone() });
         let shop = call.tools.shop().await;
         let shop = Shop { name: shop.name.clone(), takes_orders: shop.takes_orders };
-        Ok(Answer { pictures: gifts.into_iter().flat_map(pictures).collect(), shop })
+        Ok(Answer { answer_id, pictures: gifts.into_iter().flat_map(pictures).collect(), shop })
     }
 }

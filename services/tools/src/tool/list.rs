@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Number, Value};
 
 use super::filters::{Budget, Filters, non_empty};
-use super::{amount, kind_name, number, priced, success};
+use super::{Call, amount, kind_name, number, priced, success};
 use crate::Audience;
 
 /// ChatGPT shows a model the answer twice. Marketplace titles are cut until a default one fits in this.
@@ -102,6 +102,8 @@ struct Meta {
 pub(super) struct List {
     items: Vec<Item>,
     meta: Meta,
+    #[serde(skip)]
+    id: Option<String>,
 }
 
 fn item(item: v1::Item, audience: Audience) -> Item {
@@ -142,6 +144,7 @@ fn relaxation(relaxation: v1::Relaxation) -> Relaxation {
 impl List {
     pub(super) fn new(items: Vec<v1::Item>, meta: Option<v1::ListMeta>, audience: Audience) -> Self {
         let meta = meta.unwrap_or_default();
+        let id = non_empty(meta.answer_id);
         // The cards name only what an empty list could do without.
         let names = meta.names.into_iter().filter(|_| audience == Audience::Program || items.is_empty());
         let meta = Meta {
@@ -159,11 +162,21 @@ impl List {
             relaxations: items.is_empty().then(|| meta.relaxations.into_iter().map(relaxation).collect()),
             names: names.map(|named| (named.id, named.name)).collect(),
         };
-        let mut list = Self { items: items.into_iter().map(|one| item(one, audience)).collect(), meta };
+        let mut list = Self { items: items.into_iter().map(|one| item(one, audience)).collect(), meta, id };
         if audience == Audience::Model {
             list.shorten();
         }
         list
+    }
+
+    /// Its id, which is also remembered for a model's later calls.
+    pub(super) fn noted_id(&self, call: Call) -> Option<String> {
+        if let Some(id) = self.id.as_ref().filter(|_| call.caller.audience == Audience::Model && !self.items.is_empty())
+        {
+            let gifts: Vec<&str> = self.items.iter().map(|item| item.id.as_str()).collect();
+            call.tools.0.recent.note(call.caller.shopper, &gifts, id);
+        }
+        self.id.clone()
     }
 
     fn shorten(&mut self) {

@@ -10,6 +10,7 @@ mod list;
 mod list_choices;
 mod profile_to_segments;
 mod recommend_gifts;
+mod record_click;
 mod similar_gifts;
 
 use std::sync::LazyLock;
@@ -43,6 +44,15 @@ pub enum Role {
     Orders,
     /// Hosts keep it from the model.
     ServesCards,
+    /// The same, and it adds to the shop's figures.
+    Counts,
+}
+
+/// A tool's answer.
+pub struct Reply {
+    pub body: Value,
+    /// A list's id, which would only cost a model tokens in the body.
+    pub answer_id: Option<String>,
 }
 
 #[non_exhaustive]
@@ -79,6 +89,10 @@ trait Tool {
 
     fn is_offered(_: &v1::GetShopResponse) -> bool {
         true
+    }
+
+    fn list(_: &Self::Answer) -> Option<&list::List> {
+        None
     }
 
     async fn run(arguments: Self::Arguments, call: Call<'_>) -> Result<Self::Answer, Failure>;
@@ -128,13 +142,14 @@ fn read<T: Tool>(mut given: Map<String, Value>, schema: &Schema) -> Result<T::Ar
     serde_json::from_value(clean).map_err(|error| Failure::invalid("", error.to_string()))
 }
 
-async fn run<T: Tool>(given: Map<String, Value>, schema: &Schema, call: Call<'_>) -> Result<Value, Failure> {
+async fn run<T: Tool>(given: Map<String, Value>, schema: &Schema, call: Call<'_>) -> Result<Reply, Failure> {
     call.tools.0.limiter.admit(call.caller)?;
     let arguments = read::<T>(given, schema)?;
     if T::ROLE == Role::Orders {
         call.tools.0.limiter.admit_order(call.caller)?;
     }
-    T::run(arguments, call).await.map(success)
+    let answer = T::run(arguments, call).await?;
+    Ok(Reply { answer_id: T::list(&answer).and_then(|list| list.noted_id(call)), body: success(answer) })
 }
 
 macro_rules! tools {
@@ -144,7 +159,7 @@ macro_rules! tools {
             [$(definition::<$tool>(shop, audience),)*].into_iter().flatten().collect()
         }
 
-        async fn run_by_name(name: &str, given: Map<String, Value>, call: Call<'_>) -> Option<Result<Value, Failure>> {
+        async fn run_by_name(name: &str, given: Map<String, Value>, call: Call<'_>) -> Option<Result<Reply, Failure>> {
             $(if name == <$tool>::NAME && (<$tool>::IS_FOR_MODELS || call.caller.audience == Audience::Program) {
                 static SCHEMA: LazyLock<Schema> = LazyLock::new(input_schema::<$tool>);
                 return Some(run::<$tool>(given, &SCHEMA, call).await);
@@ -162,6 +177,7 @@ tools! {
     estimate_delivery::EstimateDelivery,
     create_gift_order::CreateGiftOrder,
     get_gift_pictures::GetGiftPictures,
+    record_click::RecordClick,
     find::Find,
     list_choices::ListChoices,
 }
@@ -173,7 +189,7 @@ impl Tools {
         name: &str,
         given: Map<String, Value>,
         caller: Caller<'_>,
-    ) -> Option<Result<Value, Failure>> {
+    ) -> Option<Result<Reply, Failure>> {
         let (started, request_id) = (Instant::now(), new_request_id());
         let outcome = run_by_name(name, given, Call { tools: self, request_id: &request_id, caller }).await?;
         let code = outcome.as_ref().err().map(|failure| failure.code);

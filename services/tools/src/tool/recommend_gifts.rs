@@ -58,6 +58,10 @@ impl Tool for RecommendGifts {
     type Arguments = Arguments;
     type Answer = List;
 
+    fn list(list: &List) -> Option<&List> {
+        Some(list)
+    }
+
     async fn run(mut arguments: Arguments, call: Call<'_>) -> Result<List, Failure> {
         if arguments.budget.is_none() {
             let message =

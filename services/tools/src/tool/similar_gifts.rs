@@ -56,6 +56,10 @@ impl Tool for SimilarGifts {
     type Arguments = Arguments;
     type Answer = List;
 
+    fn list(list: &List) -> Option<&List> {
+        Some(list)
+    }
+
     async fn run(mut arguments: Arguments, call: Call<'_>) -> Result<List, Failure> {
         arguments.locale = Some(call.locale_or_hint(arguments.locale));
         let mut client = call.connection().recommender();

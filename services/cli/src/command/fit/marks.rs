@@ -113,7 +113,7 @@ impl<'a> Examiner<'a> {
         for (id, (gift, label)) in &self.shop.products {
             let Some(at) = snapshot.locate(id) else { continue };
             let leanings = &snapshot.leanings(&snapshot.tagged(at)?.vector);
-            for (interest, chance) in tagger.workings(gift, Opinions { leanings, reading: None }).chances {
+            for (interest, chance) in tagger.workings(gift, Opinions { leanings, ..Opinions::default() }).chances {
                 let name = judged.iter().find(|(_, own)| *own == taxonomy.interest_by_id(&interest));
                 self.marks.forecasts.extend(name.map(|(name, _)| (chance, label.grade(name) > 0)));
             }

@@ -36,6 +36,12 @@ calls! {
     catalog.upsert_gifts(UpsertGiftsRequest) -> UpsertGiftsResponse;
     catalog.delete_gifts(DeleteGiftsRequest) -> DeleteGiftsResponse;
     catalog.update_inventory(UpdateInventoryRequest) -> UpdateInventoryResponse;
+    corrections.get_corrections(GetCorrectionsRequest) -> GetCorrectionsResponse;
+    corrections.correct_gifts(CorrectGiftsRequest) -> CorrectGiftsResponse;
+    corrections.set_campaign(SetCampaignRequest) -> SetCampaignResponse;
+    corrections.list_edits(ListEditsRequest) -> ListEditsResponse;
+    corrections.undo_edit(UndoEditRequest) -> UndoEditResponse;
+    orders.list_failed_webhooks(ListFailedWebhooksRequest) -> ListFailedWebhooksResponse;
     orders.create_gift_order(CreateGiftOrderRequest) -> CreateGiftOrderResponse;
     orders.get_order(GetOrderRequest) -> GetOrderResponse;
     orders.list_orders(ListOrdersRequest) -> ListOrdersResponse;
@@ -91,6 +97,12 @@ impl Client {
             self.update_inventory(v1::UpdateInventoryRequest { updates: vec![update], update_time: None })?;
         assert_eq!(error_codes(&response.results), [""], "{response:?}");
         Ok(())
+    }
+
+    /// Returns the revision.
+    pub(crate) fn correct(&self, id: &str, correction: v1::Correction, revision: Option<u64>) -> Result<u64, Status> {
+        let gifts = vec![v1::GiftCorrection { gift_id: id.into(), correction: Some(correction), revision }];
+        Ok(self.correct_gifts(v1::CorrectGiftsRequest { gifts, note: String::new() })?.revision)
     }
 
     #[track_caller]
@@ -157,4 +169,8 @@ pub(crate) fn new_stock(id: &str, count: i32) -> v1::InventoryUpdate {
 pub(crate) fn order_of(id: &str, quantity: i32) -> v1::CreateGiftOrderRequest {
     let line = v1::OrderLineRequest { gift_id: id.into(), quantity: Some(quantity), ..Default::default() };
     v1::CreateGiftOrderRequest { lines: vec![line], ..Default::default() }
+}
+
+pub(crate) fn hidden() -> v1::Correction {
+    v1::Correction { hide: true, ..Default::default() }
 }

@@ -12,7 +12,11 @@ pub(crate) struct Http {
 }
 
 fn agent(tls: TlsConfig) -> ureq::Agent {
-    let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false).timeout_global(Some(PATIENCE));
+    let config = ureq::Agent::config_builder()
+        .proxy(None)
+        .max_redirects(0)
+        .http_status_as_error(false)
+        .timeout_global(Some(PATIENCE));
     config.tls_config(tls).build().into()
 }
 

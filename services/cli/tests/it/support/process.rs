@@ -118,6 +118,10 @@ impl Server {
         Http::new(self.url("web").trim_end_matches('/'))
     }
 
+    pub(crate) fn console(&self) -> Http {
+        Http::new(self.url("console").trim_end_matches('/'))
+    }
+
     pub(crate) fn operations(&self) -> Http {
         Http::new(self.url("metrics").trim_end_matches("/metrics"))
     }

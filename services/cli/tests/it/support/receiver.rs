@@ -58,14 +58,16 @@ pub(crate) struct Receiver {
     address: SocketAddr,
     calls: Arc<Mutex<Vec<Call>>>,
     is_stalled: Arc<AtomicBool>,
+    is_gone: Arc<AtomicBool>,
 }
 
 impl Receiver {
     pub(crate) fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        let receiver = Self { address, calls: Arc::default(), is_stalled: Arc::default() };
-        let (calls, is_stalled) = (receiver.calls.clone(), receiver.is_stalled.clone());
+        let receiver = Self { address, calls: Arc::default(), is_stalled: Arc::default(), is_gone: Arc::default() };
+        let (calls, is_stalled, is_gone) =
+            (receiver.calls.clone(), receiver.is_stalled.clone(), receiver.is_gone.clone());
         thread::spawn(move || {
             for mut stream in listener.incoming().map_while(Result::ok) {
                 let Some(call) = Call::read(&stream) else { continue };
@@ -73,6 +75,8 @@ impl Receiver {
                 calls.lock().unwrap().push(call);
                 if stalls {
                     let _ = stream.read_to_end(&mut Vec::new());
+                } else if is_gone.swap(false, Ordering::SeqCst) {
+                    let _ = stream.write_all(b"HTTP/1.1 410 Gone\r\nconnection: close\r\n\r\n");
                 } else {
                     let _ = stream.write_all(b"HTTP/1.1 204 No Content\r\nconnection: close\r\n\r\n");
                 }
@@ -90,6 +94,11 @@ impl Receiver {
     /// Leaves the next call unanswered until its sender goes away.
     pub(crate) fn stall_once(&self) {
         self.is_stalled.store(true, Ordering::SeqCst);
+    }
+
+    /// Has the next call given up.
+    pub(crate) fn refuse_once(&self) {
+        self.is_gone.store(true, Ordering::SeqCst);
     }
 
     /// The calls of one type so far, each with its signature checked.

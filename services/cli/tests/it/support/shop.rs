@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::{Run, Server};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_giftgenius");
-const SERVE: &str = "serve --grpc 0 --mcp 0 --web 0 --metrics 0";
+const SERVE: &str = "serve --grpc 0 --mcp 0 --web 0 --console 0 --metrics 0";
 
 pub(crate) const ADMIN_TOKEN: &str = "admin-token-for-tests";
 

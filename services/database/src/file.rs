@@ -8,10 +8,11 @@ use std::sync::{Mutex, PoisonError};
 
 use sqlx::AnyConnection;
 
-use crate::OrderError;
+use crate::DatabaseError;
 
 pub(crate) struct DatabaseFile {
     path: PathBuf,
+    section: &'static str,
     pub(crate) url: String,
     /// Which file the connection has open.
     opened: Mutex<Option<(u64, u64)>>,
@@ -40,20 +41,21 @@ fn create_private(path: &Path) -> io::Result<()> {
 fn make_private(path: &Path) {
     #[cfg(unix)]
     if let Err(cause) = std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600)) {
-        tracing::warn!(%cause, "cannot make the orders database private to this user");
+        tracing::warn!(%cause, "cannot make the database private to this user");
     }
 }
 
 impl DatabaseFile {
-    pub(crate) fn prepare(location: &str) -> Result<Self, OrderError> {
-        let unusable = |cause: &dyn std::fmt::Display| OrderError::Setting(format!("cannot use {location:?}: {cause}"));
+    pub(crate) fn prepare(location: &str, section: &'static str) -> Result<Self, DatabaseError> {
+        let unusable =
+            |cause: &dyn std::fmt::Display| DatabaseError::Setting(format!("cannot use {location:?}: {cause}"));
         let path = std::path::absolute(location).map_err(|cause| unusable(&cause))?;
         match create_private(&path) {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists && path.is_file() => make_private(&path),
             created => created.map_err(|cause| unusable(&cause))?,
         }
         let url = url::Url::from_file_path(&path).map_err(|()| unusable(&"it is not a path"))?;
-        Ok(Self { url: format!("sqlite://{}?mode=rw", url.path()), path, opened: Mutex::default() })
+        Ok(Self { url: format!("sqlite://{}?mode=rw", url.path()), path, section, opened: Mutex::default() })
     }
 
     pub(crate) fn note_opened(&self) {
@@ -76,19 +78,19 @@ impl DatabaseFile {
         Ok(self.path.clone())
     }
 
-    /// Whether the file was deleted or replaced, and the connection's orders have been saved so that it can be closed.
+    /// Whether the file was deleted or replaced, and the connection's rows have been saved so that it can be closed.
     /// Until then, SQLite refuses to write to a file that has moved.
     pub(crate) async fn rescue(&self, connection: &mut AnyConnection) -> bool {
         if *self.opened.lock().unwrap_or_else(PoisonError::into_inner) == identity(&self.path) {
             return false;
         }
-        let copied = self.copy_from(connection).await;
+        let (copied, section) = (self.copy_from(connection).await, self.section);
         match &copied {
             Ok(copy) => {
-                tracing::error!(copy = %copy.display(), "the orders database was deleted or replaced; its orders are saved")
+                tracing::error!(copy = %copy.display(), "the {section} database was deleted or replaced; its {section} are saved")
             }
             Err(error) => {
-                tracing::error!(%error, "the orders database was deleted or replaced, and cannot be saved yet")
+                tracing::error!(%error, "the {section} database was deleted or replaced, and cannot be saved yet")
             }
         }
         copied.is_ok()

@@ -1,7 +1,6 @@
-//! Whose database it is, so that two shops never share orders and each other's webhooks.
+//! Whose database it is, so that two shops never share orders, webhooks or figures.
 
-use crate::OrderError;
-use crate::database::Database;
+use crate::{Database, DatabaseError};
 
 /// What tells one shop from another. A shop may change any one of these, or move its index, and stay the same.
 #[derive(Clone, Debug, Default)]
@@ -22,19 +21,20 @@ impl Owner {
         is_named_alike || *index == self.index
     }
 
-    pub(crate) async fn claim(&self, database: &Database) -> Result<(), OrderError> {
-        let mut transaction = database.begin_alone().await?;
-        let known =
-            sqlx::query_as::<_, (String, String, String)>("SELECT url, name, index_location FROM giftgenius_owner");
+    /// `table` has the columns `url`, `name` and `index_location`.
+    pub async fn claim(&self, database: &Database, table: &str) -> Result<(), DatabaseError> {
+        let (mut transaction, known) =
+            (database.begin_alone().await?, format!("SELECT url, name, index_location FROM {table}"));
+        let known = sqlx::query_as::<_, (String, String, String)>(&known);
         let statement = match known.fetch_optional(&mut *transaction).await? {
-            None => "INSERT INTO giftgenius_owner VALUES ($1, $2, $3)",
+            None => format!("INSERT INTO {table} VALUES ($1, $2, $3)"),
             Some(known) if known == (self.url.clone(), self.name.clone(), self.index.clone()) => return Ok(()),
             Some(known) if self.adopts || self.is(&known) => {
-                "UPDATE giftgenius_owner SET url = $1, name = $2, index_location = $3"
+                format!("UPDATE {table} SET url = $1, name = $2, index_location = $3")
             }
-            Some((.., index)) => return Err(OrderError::OtherShop(index)),
+            Some((.., index)) => return Err(DatabaseError::OtherShop { section: database.section, index }),
         };
-        sqlx::query(statement).bind(&self.url).bind(&self.name).bind(&self.index).execute(&mut *transaction).await?;
+        sqlx::query(&statement).bind(&self.url).bind(&self.name).bind(&self.index).execute(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
 }

@@ -1,0 +1,118 @@
+//! Who reaches the console, and what its forms do. `e2e/` drives its pages in a browser.
+
+use crate::support::grpc::order_of;
+use crate::support::{ADMIN_TOKEN, Http, Receiver, Run, Shop, assert_mentions, assert_omits, wait_for};
+
+const PAGES: [&str; 12] = [
+    "/",
+    "/try?text=coffee&why=chess",
+    "/products",
+    "/product?id=chess",
+    "/queue",
+    "/campaigns",
+    "/campaign?gift=chess&segment=coffee",
+    "/coverage",
+    "/orders",
+    "/import",
+    "/history",
+    "/corrections?all=yes",
+];
+
+fn send(console: &Http, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> (u16, String) {
+    let response = console.send(method, path, headers, body);
+    (response.status().as_u16(), String::from_utf8(response.into_body()).unwrap())
+}
+
+fn as_admin(console: &Http, method: &str, path: &str, body: &str) -> (u16, String) {
+    send(console, method, path, &[("authorization", &format!("Bearer {ADMIN_TOKEN}"))], body)
+}
+
+#[test]
+fn every_page_needs_the_token_as_a_bearer_or_through_the_login_form() {
+    let shop = Shop::indexed("");
+    let server = shop.serve();
+    let console = server.console();
+    let login = console.send("POST", "/login", &[], &format!("token={ADMIN_TOKEN}&back=//elsewhere.example"));
+    assert_eq!(login.headers()["location"], "/");
+    let (cookie, attributes) = login.headers()["set-cookie"].to_str().unwrap().split_once(';').unwrap();
+    assert_mentions(attributes, &["HttpOnly", "SameSite"]);
+    assert_omits(cookie, &[ADMIN_TOKEN]);
+    let prolonged = cookie.replacen('=', "=9", 1);
+    for path in PAGES {
+        assert_eq!(send(&console, "GET", path, &[("cookie", &prolonged)], "").0, 401, "{path}");
+        assert_eq!(send(&console, "GET", path, &[("cookie", cookie)], "").0, 200, "{path}");
+        assert_eq!(as_admin(&console, "GET", path, "").0, 200, "{path}");
+    }
+    assert_eq!(send(&console, "POST", "/correct", &[], "gift=chess&hide=yes").0, 401);
+
+    let guesses: Vec<u16> = (0..11).map(|_| send(&console, "POST", "/login", &[], "token=wrong").0).collect();
+    assert_eq!(guesses[9..], [401, 429]);
+    assert_eq!(as_admin(&console, "GET", "/", "").0, 429);
+    assert_eq!(send(&console, "GET", "/", &[("cookie", cookie)], "").0, 200);
+}
+
+#[test]
+fn with_no_token_it_answers_only_this_machine_and_its_own_pages() {
+    let shop = Shop::indexed("");
+    let server = shop.serve_command().env_remove("GIFTGENIUS_AUTH_TOKENS").serving();
+    let (console, hide) = (server.console(), "gift=chess&hide=yes");
+    for header in [("host", "shop.example"), ("x-forwarded-for", "203.0.113.9")] {
+        assert_eq!(send(&console, "GET", "/products", &[header], "").0, 403);
+    }
+    for header in [
+        ("sec-fetch-site", "cross-site"),
+        ("sec-fetch-site", "same-site"),
+        ("origin", "null"),
+        ("origin", "https://shop.example"),
+    ] {
+        assert_eq!(send(&console, "POST", "/correct", &[header], hide).0, 403, "{header:?}");
+    }
+    assert_eq!(server.client().gifts_for("chess", 50), ["chess"]);
+    assert_eq!(send(&console, "POST", "/correct", &[("sec-fetch-site", "same-origin")], hide).0, 303);
+    assert!(server.client().gifts_for("chess", 50).is_empty());
+
+    let only_readers = shop.serve_command().env("GIFTGENIUS_AUTH_TOKENS", format!("read {ADMIN_TOKEN}")).fails();
+    assert_mentions(&only_readers, &["no token could open the console"]);
+}
+
+#[test]
+fn a_form_with_a_slip_or_an_older_revision_changes_nothing() {
+    let shop = Shop::indexed("");
+    let server = shop.serve();
+    let post = |path, body| as_admin(&server.console(), "POST", path, body);
+    assert_eq!(post("/correct", "gift=chess&boost=2&revision=0").0, 303);
+    for (path, body, status, words) in [
+        ("/correct", "gift=mat&gift=chess&hide=yes&revision=0", 409, "Edit 1 has changed"),
+        ("/correct", "hide=yes", 400, "No product is ticked"),
+        ("/correct", "gift=mat&age_from=9&age_to=3", 400, "lower to the higher"),
+        ("/correct", "gift=nothing&hide=yes", 404, "No gift has the id"),
+        ("/campaign", "name=x&gift=mat&first_day=2030-01-01&last_day=2030-01-02", 400, "choose an interest"),
+        ("/publish", "upload=1", 409, "published or replaced"),
+    ] {
+        let (own, page) = post(path, body);
+        assert_eq!(own, status, "{body}");
+        assert_mentions(&page, &[words]);
+    }
+    assert_eq!(server.client().get_corrections(Default::default()).unwrap().revision, 1);
+    assert_eq!(as_admin(&server.console(), "GET", "/?from=yesterday", "").0, 400);
+}
+
+#[test]
+fn a_webhook_that_was_given_up_is_listed_and_sent_again_with_its_id() {
+    let receiver = Receiver::start();
+    let shop = Shop::indexed(&receiver.settings());
+    let server = shop.serve();
+    receiver.refuse_once();
+    let order = server.client().order(order_of("chess", 1));
+    let failed =
+        wait_for("the failure", || server.client().list_failed_webhooks(Default::default()).unwrap().webhooks.pop());
+    assert_mentions(
+        &as_admin(&server.console(), "GET", "/orders?q=wooden", "").1,
+        &[&order.id, "Wooden Chess Set", "given up"],
+    );
+    assert_mentions(&as_admin(&server.console(), "GET", "/orders?q=%25", "").1, &["No orders."]);
+
+    assert_eq!(as_admin(&server.console(), "POST", "/resend", &format!("id={}", failed.id)).0, 303);
+    assert_eq!(wait_for("the second try", || receiver.received("order.created").into_iter().nth(1)).id, failed.id);
+    assert_eq!(server.client().list_failed_webhooks(Default::default()).unwrap().webhooks, []);
+}

@@ -1,0 +1,15 @@
+// Conveniences. Every page works without them.
+
+for (const node of document.querySelectorAll("[data-needs-script]")) node.removeAttribute("hidden");
+
+document.querySelector('[aria-current="page"]')?.scrollIntoView({ block: "nearest", inline: "center" });
+
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || !target.form) return;
+  for (const field of target.form.querySelectorAll("input")) {
+    if (field.name === target.dataset.ticks) field.checked = target.checked;
+    // A form does not send the time at which a file was saved.
+    if (field.name === "saved" && target.files)
+      field.value = [...target.files].map((file) => file.lastModified).join();
+  }
+});

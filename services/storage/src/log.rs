@@ -1,0 +1,52 @@
+//! An index's logs in a bucket: `NAME/NUMBER`, each written only where there is none.
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use giftgenius_index::{IndexError, Log, Original};
+
+use crate::bucket::{Bucket, RUNTIME};
+use crate::error::Result;
+
+const READS_AT_ONCE: usize = 16;
+
+fn key(name: &str, number: u64) -> String {
+    format!("{name}/{number:020}")
+}
+
+impl Bucket {
+    pub(crate) fn copy_log(&self, copy: &Log) -> Result<()> {
+        let last = copy.last();
+        let listed = self.list(copy.name, Some(&key(copy.name, last)))?;
+        let newest = listed.iter().filter_map(|object| object.location.filename()?.parse().ok()).fold(last, u64::max);
+        let read = async |number| {
+            let name = key(copy.name, number);
+            let (bytes, _) = self.read(&name).await?.ok_or_else(|| self.damaged(&name, "it is missing"))?;
+            Ok::<_, crate::StorageError>((number, bytes))
+        };
+        let mut reads = stream::iter(last + 1..=newest).map(read).buffered(READS_AT_ONCE);
+        while let Some((number, bytes)) = RUNTIME.block_on(reads.try_next())? {
+            copy.keep(number, &bytes)?;
+        }
+        Ok(())
+    }
+
+    /// The same for a copy that an earlier process left, which may be of a log that has been removed since.
+    pub(crate) fn renew_log(&self, copy: &Log) -> Result<()> {
+        let last = copy.last();
+        if last > 0
+            && RUNTIME.block_on(self.read(&key(copy.name, last)))?.map(|(bytes, _)| bytes) != copy.bytes(last)?
+        {
+            copy.clear();
+        }
+        self.copy_log(copy)
+    }
+}
+
+impl Original for Bucket {
+    fn fetch(&self, copy: &Log) -> Result<(), IndexError> {
+        Ok(self.copy_log(copy)?)
+    }
+
+    fn create(&self, name: &str, number: u64, bytes: &[u8]) -> Result<bool, IndexError> {
+        Ok(self.write_if(&key(name, number), bytes.to_vec(), None)?)
+    }
+}
