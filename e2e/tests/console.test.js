@@ -96,7 +96,7 @@ describe("the console", () => {
     assert.ok(titles.includes("Travel Coffee Flask") && !titles.includes(HOODIE), String(titles));
 
     await page.goto(`${shop.consoleUrl}/try?segment=coffee&why=hoodie`);
-    await row(HOODIE).getByText("It matches none of the segments").waitFor();
+    await row(HOODIE).getByText("It suits none of the interests that were asked for").waitFor();
     await go("History");
     await press("Undo", row("Edit 1"));
     await saved();
@@ -130,7 +130,7 @@ describe("the console", () => {
     const { page, press, go, saved } = await logIn(t);
     await go("Campaigns");
     await page.getByRole("link", { name: "New campaign" }).click();
-    await page.getByLabel("Name").fill(MESSAGE);
+    await page.getByRole("textbox", { name: "Name" }).fill(MESSAGE);
     await page.getByLabel("Interest").selectOption("coffee");
     await page.getByLabel("Find products to add").fill("badge");
     await press("Find");
@@ -151,7 +151,7 @@ describe("the console", () => {
   it("opens a cell of the heat map as the gifts that it counts", async (t) => {
     const { page, go } = await logIn(t);
     await go("Coverage");
-    const cell = page.getByRole("link", { name: /for coffee, 20–50$/ });
+    const cell = page.getByRole("link", { name: /^[1-9] for coffee, / }).first();
     const count = await cell.textContent();
     await cell.click();
     await page.getByRole("heading", { name: `${count} shown of ${count} that fit` }).waitFor();

@@ -1,5 +1,14 @@
 // Conveniences. Every page works without them.
 
+import { smallPicture } from "../../pages/browser/cards/small-pictures.js";
+
+for (const image of document.images) {
+  const [whole, small] = [image.src, smallPicture(image.src, 320)];
+  if (small === whole) continue;
+  image.addEventListener("error", () => (image.src = whole), { once: true });
+  image.src = small;
+}
+
 for (const node of document.querySelectorAll("[data-needs-script]")) node.removeAttribute("hidden");
 
 document.querySelector('[aria-current="page"]')?.scrollIntoView({ block: "nearest", inline: "center" });

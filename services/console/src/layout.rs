@@ -51,7 +51,7 @@ pub(crate) fn document(title: &str, head: &Markup, body: &Markup) -> String {
 }
 
 fn served(title: &str, body: &Markup) -> Html<String> {
-    let head = html! { link rel="stylesheet" href="/console.css"; script src="/console.js" defer {} };
+    let head = html! { link rel="stylesheet" href="/console.css"; script type="module" src="/console.js" {} };
     Html(document(&format!("{title} · GiftGenius"), &head, body))
 }
 
@@ -65,7 +65,7 @@ impl Visit {
         html! {
             @if let Ok(Some(number)) = self.fields.number::<u64>("edit") {
                 div.notice.good role="status" {
-                    span { "Saved as edit " (number) ". Shoppers see it now." }
+                    span { "Saved as edit " (number) "." }
                     (post_button("/undo", &[("number", &number.to_string()), ("back", &self.here())], "Undo"))
                 }
             } @else if let Some((_, text)) = DONE.iter().find(|(name, _)| *name == self.fields.text("done")) {

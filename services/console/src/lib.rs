@@ -65,6 +65,10 @@ pub fn router(service: Arc<Service>, settings: ConsoleSettings) -> Router {
         .route("/logout", post(access::log_out))
         .route("/console.css", get(([(CONTENT_TYPE, "text/css")], layout::STYLES)))
         .route("/console.js", get(([(CONTENT_TYPE, "text/javascript")], include_str!("../browser/console.js"))))
+        .route(
+            "/pages/browser/cards/small-pictures.js",
+            get(([(CONTENT_TYPE, "text/javascript")], giftgenius_pages::SMALL_PICTURES)),
+        )
         .merge(guarded)
         .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
         .layer(axum::middleware::from_fn_with_state(console.clone(), access::guard))

@@ -14,17 +14,18 @@ use crate::visit::{Problem, Result, Visit};
 pub(crate) const AUTOMATIC: &str = "auto";
 const UNCHANGED: &str = "No change";
 
-fn ages(fields: &Fields) -> Result<Option<AgeRange>> {
+/// An end that is left blank stays as it is `now`.
+fn ages(fields: &Fields, now: AgeRange) -> Result<Option<AgeRange>> {
     let years = |name| fields.parsed::<f64>(name, "an age in years");
     let (from, to) = (years("age_from")?, years("age_to")?);
     if from.into_iter().chain(to).any(|years| !(0.0..=AgeRange::MAX_YEARS.into()).contains(&years)) {
         return Err(Problem::invalid("an age must be from 0 to 120 years"));
     }
-    let min_months = from.map_or(0, |years| AgeRange::of_age(years).min_months);
-    Ok(from.or(to).map(|_| AgeRange { min_months, max_months: to.map_or(AgeRange::ANY, AgeRange::of_age).max_months }))
+    let min_months = from.map_or(now.min_months, |years| AgeRange::of_age(years).min_months);
+    Ok(from.or(to).map(|_| AgeRange { min_months, max_months: to.map_or(now, AgeRange::of_age).max_months }))
 }
 
-fn patched(mut correction: Correction, fields: &Fields) -> Result<Correction> {
+fn patched(mut correction: Correction, ages_now: AgeRange, fields: &Fields) -> Result<Correction> {
     if fields.has("reset") {
         correction = Correction::default();
     }
@@ -41,7 +42,7 @@ fn patched(mut correction: Correction, fields: &Fields) -> Result<Correction> {
     if let Some(gender) = given("gender") {
         correction.gender = staff::gender(gender.unwrap_or_default())?;
     }
-    correction.ages = ages(fields)?.or(correction.ages.filter(|_| given("ages").is_none()));
+    correction.ages = ages(fields, ages_now)?.or(correction.ages.filter(|_| given("ages").is_none()));
     if fields.has("only") {
         (correction.interests, correction.only_these_interests) = (Default::default(), true);
     }
@@ -58,12 +59,14 @@ pub(crate) async fn apply(visit: Visit) -> Result {
     let revision = Some(fields.number("revision")?.unwrap_or(now).min(now));
     let gift = |id: &str| {
         let mut own = snapshot.correction(&GiftId(id.to_owned())).cloned().unwrap_or_default();
+        let tags = snapshot.locate(id).map(|at| snapshot.tags(at)).transpose()?;
+        let ages = tags.map(|tags| tags.audience.ages).or(own.ages).unwrap_or(AgeRange::ANY);
         // The taxonomy may have lost an entry since.
         own.interests.retain(|id, _| taxonomy.interest_by_id(id).is_some());
         own.kind.take_if(|id| taxonomy.kind_by_id(id).is_none());
         Ok(v1::GiftCorrection {
             gift_id: id.to_owned(),
-            correction: Some(wire_correction(&patched(own, fields)?)),
+            correction: Some(wire_correction(&patched(own, ages, fields)?)),
             revision,
         })
     };

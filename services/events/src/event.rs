@@ -57,6 +57,9 @@ pub struct Asked {
     pub age: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relationship: Option<String>,
+    /// A minor's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub life_stage: Option<String>,
     /// In the catalog currency, rounded up to 1, 2 or 5 times a power of ten.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget_up_to: Option<u64>,

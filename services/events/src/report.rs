@@ -54,6 +54,9 @@ pub struct Miss {
     pub segment: String,
     /// `None` for no budget.
     pub budget_up_to: Option<u64>,
+    /// Where it was for a minor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub life_stage: Option<String>,
     pub requests: i64,
 }
 
@@ -152,8 +155,10 @@ impl Store {
 
     async fn misses(&self, figure: &str, period: &RangeInclusive<Date>, most: i64) -> Result<Vec<Miss>> {
         let miss = |Count { name, requests }| {
-            let (budget, segment) = name.split_once(' ')?;
-            Some(Miss { segment: segment.to_owned(), budget_up_to: budget.parse().ok(), requests })
+            let (budget, rest) = name.split_once(' ')?;
+            let (stage, segment) = rest.split_once(' ')?;
+            let life_stage = (!stage.is_empty()).then(|| stage.to_owned());
+            Some(Miss { segment: segment.to_owned(), budget_up_to: budget.parse().ok(), life_stage, requests })
         };
         Ok(self.commonest(figure, period, most).await?.into_iter().filter_map(miss).collect())
     }

@@ -9,8 +9,8 @@ use crate::{Answered, Shown};
 /// Money is counted in these parts of a unit, which every currency's coins are a multiple of.
 pub(crate) const MONEY_DECIMALS: u32 = 4;
 
-pub(crate) fn miss_name(budget_up_to: Option<u64>, wish: &str) -> String {
-    format!("{} {wish}", budget_up_to.map(|top| top.to_string()).unwrap_or_default())
+pub(crate) fn miss_name(budget_up_to: Option<u64>, life_stage: Option<&str>, wish: &str) -> String {
+    format!("{} {} {wish}", budget_up_to.map(|top| top.to_string()).unwrap_or_default(), life_stage.unwrap_or_default())
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +47,9 @@ impl Tally {
         asked.occasion.inspect(|occasion| self.add("occasion", day, occasion, 1));
         asked.budget_up_to.inspect(|top| self.add("budget", day, &top.to_string(), 1));
         for (figure, wishes) in [("unmet", unmet), ("unmet_words", unmet_words)] {
-            wishes.iter().for_each(|wish| self.add(figure, day, &miss_name(asked.budget_up_to, wish), 1));
+            wishes.iter().for_each(|wish| {
+                self.add(figure, day, &miss_name(asked.budget_up_to, asked.life_stage.as_deref(), wish), 1)
+            });
         }
         shown.into_iter().for_each(|one| self.sight(one, day, Response::Shown));
     }

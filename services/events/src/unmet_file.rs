@@ -29,9 +29,9 @@ impl Store {
         let written =
             path.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.try_into().ok());
         let (day, mut tally) = (self.settings.day(written.unwrap_or_else(Timestamp::now)), Tally::default());
-        misses
-            .iter()
-            .for_each(|miss| tally.add("unmet", day, &miss_name(miss.budget_up_to, &miss.segment), miss.requests));
+        misses.iter().for_each(|miss| {
+            tally.add("unmet", day, &miss_name(miss.budget_up_to, None, &miss.segment), miss.requests)
+        });
         let mut transaction = self.database.begin_alone().await?;
         // The file may outlive the commit, and must count once.
         let mark =

@@ -62,7 +62,10 @@ async fn an_answers_id_ties_clicks_and_orders_to_it_and_each_counts_once() {
     let (report, total) = (report(&store).await, "12.10".parse().unwrap());
     assert_eq!(report.figures, Figures { requests: 2, empty: 1, clicks: 1, orders: 1, ordered: total, revenue: total });
     assert_eq!(report.days[0].figures, report.figures);
-    assert_eq!(report.not_found, [Miss { segment: "tea".into(), budget_up_to: Some(50), requests: 1 }]);
+    assert_eq!(
+        report.not_found,
+        [Miss { segment: "tea".into(), budget_up_to: Some(50), life_stage: None, requests: 1 }]
+    );
     let sightings = store.most_shown(report.from, 9).await.unwrap();
     let counts: Vec<_> =
         sightings.iter().map(|one| (one.gift_id.as_str(), one.shown, one.clicks, one.orders)).collect();
@@ -97,7 +100,12 @@ async fn the_first_releases_counts_carry_over_once() {
     for _ in 0..2 {
         std::fs::write(folder.path().join("unmet.json"), counts).unwrap();
         let misses = open(&folder).await.unmet().await.unwrap();
-        let miss = |segment: &str, budget_up_to, requests| Miss { segment: segment.into(), budget_up_to, requests };
+        let miss = |segment: &str, budget_up_to, requests| Miss {
+            segment: segment.into(),
+            budget_up_to,
+            life_stage: None,
+            requests,
+        };
         assert_eq!(misses, [miss("golf", Some(20), 7), miss("tea", None, 2)]);
         assert!(!folder.path().join("unmet.json").exists());
     }

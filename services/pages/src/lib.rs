@@ -27,6 +27,9 @@ pub const WIDGET: &str = inline_page!("widget.js");
 /// Hosts the cards as an assistant would. It calls `/mcp` and `/v1/list_choices` on its own origin.
 pub const ASSISTANT_PREVIEW: &str = inline_page!("preview.js");
 
+/// A module that the console shares.
+pub const SMALL_PICTURES: &str = include_str!("../browser/cards/small-pictures.js");
+
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 20 20'%3E%3Ctext y='16'%3E🎁%3C/text%3E%3C/svg%3E";
 
 /// What the finder knows before its first call.

@@ -88,7 +88,9 @@ impl Recommender<'_> {
         }
         let mut gift_ids = Vec::new();
         for id in &campaign.gift_ids {
-            let id = self.product_id(&id.0)?;
+            // A product that the feed lacks for now stays in its campaign.
+            let is_kept = self.snapshot.corrections().campaigns.iter().any(|(_, own)| own.gift_ids.contains(id));
+            let id = if is_kept { id.clone() } else { self.product_id(&id.0)? };
             if !gift_ids.contains(&id) {
                 gift_ids.push(id);
             }

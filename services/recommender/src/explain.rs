@@ -151,7 +151,7 @@ fn obstacles(plan: &Plan, at: ProductRef, gift: &Gift, tagged: &Tagged) -> Resul
         (
             !plan.wishes.is_unanswerable()
                 && (!plan.wishes.has(Purpose::Seek) || plan.wishes.asks().any(|(_, matcher)| matches(matcher))),
-            "it matches none of the segments",
+            "it suits none of the interests that were asked for",
         ),
     ];
     found.extend(wanted.into_iter().filter(|(holds, _)| !holds).map(|(_, otherwise)| otherwise));

@@ -29,6 +29,12 @@ fn answered(answer: &Answer, budget: Option<Budget>, source: Option<&str>, shop:
             similar_to: source.map(str::to_owned),
             occasion: answer.occasion.clone(),
             age: recipient.age,
+            life_stage: match recipient.age {
+                Some(age) => taxonomy.stage_at(age).map(|stage| stage.id.clone()),
+                None => {
+                    taxonomy.stages().iter().map(|stage| &stage.id).find(|id| answer.life_stages.contains(id)).cloned()
+                }
+            },
             relationship: recipient.relationship.map(|relationship| relationship.id().to_owned()),
             budget_up_to: top.and_then(|top| round_numbers().find(|round| top.amount <= (*round).into())),
         },

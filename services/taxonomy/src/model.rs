@@ -225,6 +225,8 @@ pub(crate) struct Pin {
     pub(crate) interests: Vec<(InterestId, i8)>,
     pub(crate) only_these_interests: bool,
     pub(crate) gender: Option<MeantFor>,
+    /// The restrictions that it has without its correction. Only naming one lifts it.
+    pub(crate) kept: Traits,
     pub(crate) occasions: Vec<(OccasionId, i8)>,
     pub(crate) traits: Vec<(Trait, bool)>,
     pub(crate) kind: Option<KindId>,

@@ -30,7 +30,11 @@ pub(crate) struct Args {
 
 pub(crate) fn miss_row(miss: &Miss, currency: &str) -> Vec<String> {
     let budget = miss.budget_up_to.map_or("any".to_owned(), |top| format!("up to {top} {currency}"));
-    vec![miss.segment.clone(), budget, miss.requests.to_string()]
+    vec![
+        miss.segment.clone() + &miss.life_stage.as_ref().map(|stage| format!(" ({stage})")).unwrap_or_default(),
+        budget,
+        miss.requests.to_string(),
+    ]
 }
 
 /// `None` if nothing has been recorded.

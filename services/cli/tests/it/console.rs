@@ -94,6 +94,10 @@ fn a_form_with_a_slip_or_an_older_revision_changes_nothing() {
         assert_mentions(&page, &[words]);
     }
     assert_eq!(server.client().get_corrections(Default::default()).unwrap().revision, 1);
+    for body in ["gift=mat&age_from=7", "gift=mat&age_to=10"] {
+        post("/correct", body);
+    }
+    assert_mentions(&as_admin(&server.console(), "GET", "/product?id=mat", "").1, &["7 to 10 years"]);
     assert_eq!(as_admin(&server.console(), "GET", "/?from=yesterday", "").0, 400);
 }
 

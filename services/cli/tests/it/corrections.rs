@@ -191,3 +191,16 @@ fn deleted_edits_are_written_again_and_damaged_ones_are_named() {
     shop.write("index/corrections/00000001", "");
     assert_eq!(shop.serve().client().gifts_for("coffee", 99), ["grinder"]);
 }
+
+#[test]
+fn only_naming_a_restriction_lifts_it() {
+    let shop = Shop::new("");
+    shop.publish("id,title,price,currency\nknife,Folding Pocket Knife,20,USD\n");
+    let traits_after = |table: &str| {
+        shop.write("fix.csv", table);
+        shop.command("corrections --import fix.csv").succeeds();
+        shop.command("explain knife").json()["traits"].to_string()
+    };
+    assert_mentions(&traits_after("id,kind,interests,ages\nknife,teapot,none,3+\n"), &["weapon"]);
+    assert_omits(&traits_after("id,restrictions\nknife,not weapon\n"), &["weapon"]);
+}

@@ -58,6 +58,7 @@ fn preview(fields: &Fields, id: u64, draft: &v1::Campaign, shop: Recommender) ->
     let (without, with) = (Recommender { snapshot: &without, ..shop }, Recommender { snapshot: &with, ..shop });
     let answers = [("Without it", without.recommend(&request)?), ("With it", with.recommend(&request)?)];
     let left_out = campaign.gift_ids.iter().filter(|id| answers[1].1.items.iter().all(|item| item.id != **id));
+    let left_out = left_out.filter(|id| shop.snapshot.locate(&id.0).is_some());
     let left_out =
         left_out.map(|id| Ok((id, with.explain(&id.0, Some(&request))?.request))).collect::<Result<Vec<_>>>()?;
     Ok(html! {

@@ -12,7 +12,7 @@ use super::spreadsheet;
 use crate::console::Console;
 use crate::layout::sentence;
 use crate::parts::{choices, grouped, moment, post_button, select};
-use crate::upload::{Named, Outcome, Received, Stage};
+use crate::upload::{Named, Outcome, Received, Stage, file_name};
 use crate::visit::{Problem, Result, Visit};
 
 pub(crate) const MAX_BYTES: usize = 2 << 30;
@@ -36,7 +36,7 @@ fn changed(verb: &str, count: Option<u64>, first: &[Named]) -> Markup {
 
 fn report(outcome: &Outcome) -> Markup {
     html! {
-        @for feed in &outcome.feeds { p { "Read " strong { (feed.file) } " as " (feed.format) "." } }
+        @for feed in &outcome.feeds { p { "Read " strong { (file_name(feed.file.as_ref())) } " as " (feed.format) "." } }
         p { (grouped(outcome.indexed)) " products, of which " (grouped(outcome.sold_out)) " sold out. " (grouped(outcome.skipped)) " skipped." }
         (changed("Products added:", outcome.added, &outcome.first_added))
         (changed("Products removed:", outcome.removed, &outcome.first_removed))
@@ -88,7 +88,7 @@ fn generations(console: &Console, shop: Recommender) -> Result<Markup> {
                 li.row {
                     div {
                         strong { "Catalog " (number) } " " @if Some(number) == current { span.badge.good { "Current" } }
-                        p.hint { (grouped(manifest.products)) " products · " (moment(shop, manifest.published)) " · " (manifest.recipe.feeds.join(", ")) }
+                        p.hint { (grouped(manifest.products)) " products · " (moment(shop, manifest.published)) " · " (manifest.recipe.feeds.iter().map(|feed| file_name(feed.as_ref())).collect::<Vec<_>>().join(", ")) }
                     }
                     @if Some(number) != current { (post_button("/rollback", &[("generation", &number.to_string()), ("back", "/import")], "Go back to this one")) }
                 }

@@ -48,15 +48,16 @@ fn figures(shop: Recommender, report: &Report) -> Markup {
             .collect()
     };
     let lack = |miss: &Miss| {
-        let (name, fields) = (name_of(shop, &miss.segment), Fields::default().with("segment", &miss.segment));
-        match miss.budget_up_to {
-            Some(top) => (
-                format!("{name}, up to {} {}", grouped(top), report.currency),
-                Some(fields.with("max", top).link("/try")),
-                miss.requests,
-            ),
-            None => (name, Some(fields.link("/try")), miss.requests),
+        let (mut name, mut fields) = (name_of(shop, &miss.segment), Fields::default().with("segment", &miss.segment));
+        if let Some(stage) =
+            shop.snapshot.taxonomy().stages().iter().find(|stage| Some(&stage.id) == miss.life_stage.as_ref())
+        {
+            (name, fields) = (format!("{name}, {}", stage.ages), fields.with("age", stage.ages.max_months / 12));
         }
+        if let Some(top) = miss.budget_up_to {
+            (name, fields) = (format!("{name}, up to {} {}", grouped(top), report.currency), fields.with("max", top));
+        }
+        (name, Some(fields.link("/try")), miss.requests)
     };
     let budgets = report
         .budgets

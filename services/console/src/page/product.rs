@@ -1,6 +1,6 @@
 //! One product: its tags, where each comes from, and the form that corrects them.
 
-use giftgenius_catalog::{Gender, clip, web_link};
+use giftgenius_catalog::{Gender, web_link};
 use giftgenius_index::Entry;
 use giftgenius_recommender::{Explanation, Recommender};
 use giftgenius_taxonomy::{Clue, Field, Source, Trait, Traits};
@@ -12,8 +12,6 @@ use crate::fields::link;
 use crate::parts::{fix_button, name_of, picture, price_of, spaced, states};
 use crate::patch::{self, AUTOMATIC};
 use crate::visit::{Problem, Result, Visit};
-
-const DESCRIPTION_CHARS: usize = 600;
 
 fn source_name(source: Source) -> &'static str {
     match source {
@@ -95,7 +93,7 @@ fn content(visit: &Visit, shop: Recommender) -> Result {
             div {
                 p { (price_of(shop, gift)) " " (states(shop, gift)) }
                 p.hint { ([Some(&gift.id.0), gift.brand.as_ref(), gift.category.as_ref()].into_iter().flatten().cloned().collect::<Vec<_>>().join(" · ")) }
-                p { (clip(description, DESCRIPTION_CHARS)) @if clip(description, DESCRIPTION_CHARS) != description { "…" } }
+                @if !description.is_empty() { details { summary { "Description" } p.lines { (description) } } }
                 p.links {
                     @if let Some(url) = gift.url.as_deref().and_then(web_link) { a href=(url) rel="noreferrer" { "In the shop" } }
                     a href=(link("/history", "gift", &gift.id)) { "Its history" }

@@ -23,7 +23,7 @@ pub(crate) fn form() -> Markup {
             p.links { a href="/corrections" { "Download the corrected products" } a href="/corrections?all=yes" { "Download every product" } }
             p.hint {
                 "Fill in hide (yes), boost (0.5 to 2), interests (“tea, baking” for just these, or “also tea, not coffee”), "
-                "ages (“3 to 6 years”), gender, kind or restrictions (“alcohol”, “not weapon”). A blank cell corrects nothing."
+                "ages (“3 to 6 years”), gender, kind or restrictions (“alcohol”, “not weapon”). A blank cell removes that correction, so leave out the columns that you do not mean."
             }
             label { "Table, as CSV or xlsx, of up to 500 MB" input type="file" name="file" required; }
             p { button { "Upload corrections" } }

@@ -11,7 +11,7 @@ use crate::layout::sentence;
 use crate::parts::{self, fix_button, grouped, name_of, picture, product_link, select};
 use crate::visit::{Result, Visit};
 
-const ASKING: [&str; 6] = ["text", "segment", "occasion", "age", "min", "max"];
+const ASKING: [&str; 7] = ["why", "text", "segment", "occasion", "age", "min", "max"];
 const ABSENT_PRODUCTS: usize = 5;
 const CLUES: usize = 3;
 

@@ -91,8 +91,11 @@ pub(crate) fn set(correction: &mut Correction, place: usize, cell: &str) -> Resu
         }
         "interests" => set_interests(correction, cell),
         "ages" => {
-            correction.ages =
-                read(cell, age_range, fault("write them as \"3 to 6 years\" or \"8+\", since 3-6 may become a date"))?
+            correction.ages = read(
+                cell,
+                |cell| age_range(cell).filter(|ages| ages.min_months < 100 * 12),
+                fault("write them as \"3 to 6 years\" or \"8+\", since 3-6 may become a date"),
+            )?
         }
         "gender" => correction.gender = read(cell, meant_for, fault("write female, male or anyone"))?,
         "kind" => correction.kind = Some(cell.to_owned()).filter(|cell| !cell.is_empty()),

@@ -70,9 +70,13 @@ pub fn range(text: &str) -> Option<AgeRange> {
     }
     let AgeRange { min_months: lowest, max_months: highest } = widest(&ages)?;
     let says = |words: &str| words.split('|').any(|word| text.contains(word));
-    let open_ended = says("+|older|and up|старше");
+    // "Not for children under 3" names the lowest age.
+    let is_warning =
+        text.split(|sign: char| !sign.is_alphabetic()).any(|word| is_any(word, "not|no|unsuitable|не|deyil"));
+    let open_ended = says("+|older|and up|старше") || (is_warning && !says("over|above"));
+    let lowest = if is_warning && ages.len() > 1 { highest + 1 } else { lowest };
     let up_to = ["до ", "up to", "under", "max", "<", "≤"].iter().any(|start| text.starts_with(start))
-        || says("and under|or under|younger|qədər|birth|newborn|народж|рожден");
+        || says(" and under| or under|younger|qədər|birth|newborn|народж|рожден");
     Some(if ages.len() == 1 && up_to && !open_ended {
         months(0, highest)
     } else if ages.len() == 1 || open_ended {
@@ -104,6 +108,14 @@ mod tests {
         for text in ["3 and under", "from birth to 3 years", "від народження до 3 років", "3 yaşa qədər"]
         {
             assert_eq!(range(text), Some(AgeRange::years(0, 3)), "{text}");
+        }
+        for text in [
+            "not for under 3 years",
+            "Not suitable for children under 36 months",
+            "не для дітей до 3 років",
+            "not for 0-2 years",
+        ] {
+            assert_eq!(range(text), Some(AgeRange::years(3, 120)), "{text}");
         }
         assert_eq!(range("Дорослі 18+"), Some(AgeRange::years(18, 120)));
     }

@@ -1,7 +1,5 @@
 //! Lists the products that match, in no order of merit and whatever the rules say.
 
-use foldhash::HashSet;
-
 use super::Matcher;
 use super::cursor::{Cursor, Scratch};
 use crate::error::{At, Result};
@@ -25,7 +23,7 @@ fn products<'a>(mut cursor: Cursor<'a>, layer: &'a Layer) -> impl Iterator<Item 
 }
 
 impl Snapshot {
-    /// The products on offer that match, each once.
+    /// The products on offer that match, once for each of their prices.
     pub fn matching<'a>(&'a self, matcher: &'a Matcher) -> Result<impl Iterator<Item = ProductRef> + 'a> {
         let open =
             |(number, layer): (u32, &'a Layer)| Ok((number, layer, Cursor::open(matcher, &layer.index_segment)?));
@@ -34,8 +32,7 @@ impl Snapshot {
             let found = cursor.into_iter().flat_map(|cursor| products(cursor, layer));
             found.map(move |product| ProductRef { layer: number, product })
         });
-        let mut seen = HashSet::default();
-        Ok(found.filter(move |at| seen.insert(*at)))
+        Ok(found)
     }
 
     /// Whether a product in stock has these words or tags, whatever its price and audience.

@@ -129,7 +129,7 @@ impl Findings<'_> {
             true => traits.with(*one),
             false => traits.minus(Traits::of(&[*one])),
         };
-        self.pin.traits.iter().fold(traits, apply)
+        self.pin.traits.iter().fold(traits.union(self.pin.kept), apply)
     }
 
     pub(crate) fn is_gender_lifted(&self) -> bool {

@@ -238,15 +238,16 @@ impl Tagger {
         Self::new(self.taxonomy.clone(), Arc::default())
     }
 
-    fn read<T>(
-        &mut self,
-        gift: &Gift,
-        correction: Option<&Correction>,
-        conclude: impl FnOnce(&Findings, &mut WordCache) -> T,
-    ) -> T {
+    fn read<T>(&mut self, gift: &Gift, opinions: Opinions, conclude: impl FnOnce(&Findings, &mut WordCache) -> T) -> T {
         let listing = self.profile.listing(gift);
         let passages = passage::read(&listing, &self.taxonomy, &mut self.cache);
-        let pin = self.taxonomy.pin(&gift.id.0, correction);
+        let mut pin = self.taxonomy.pin(&gift.id.0, opinions.correction);
+        if opinions.correction.is_some() {
+            let uncorrected =
+                Findings::of(gift, self.taxonomy.pin(&gift.id.0, None), &passages, &self.profile, &self.taxonomy);
+            pin.kept =
+                uncorrected.tags(opinions, &uncorrected.weighed(opinions)).audience.traits.among(Traits::RESTRICTED);
+        }
         conclude(&Findings::of(gift, pin, &passages, &self.profile, &self.taxonomy), &mut self.cache)
     }
 
@@ -256,7 +257,7 @@ impl Tagger {
     }
 
     pub fn tag_with(&mut self, gift: &Gift, opinions: Opinions) -> Tagged {
-        self.read(gift, opinions.correction, |findings, cache| {
+        self.read(gift, opinions, |findings, cache| {
             let weighed = findings.weighed(opinions);
             let words = words::of(findings.passages, &findings.touched(&weighed.chances), cache, findings.taxonomy);
             Tagged { tags: findings.tags(opinions, &weighed), words, vector: Vec::new() }
@@ -264,7 +265,7 @@ impl Tagger {
     }
 
     pub fn workings(&mut self, gift: &Gift, opinions: Opinions) -> Workings {
-        self.read(gift, opinions.correction, |findings, _| {
+        self.read(gift, opinions, |findings, _| {
             let unread = Opinions { reading: None, ..opinions };
             let (weighed, by_words) = (findings.weighed(opinions), findings.weighed(unread));
             let tags = [findings.tags(opinions, &weighed), findings.tags(unread, &by_words)];
@@ -275,7 +276,7 @@ impl Tagger {
     }
 
     pub(crate) fn features(&mut self, gift: &Gift, leanings: &[f32]) -> Found {
-        self.read(gift, None, |findings, _| Found {
+        self.read(gift, Opinions::default(), |findings, _| Found {
             kind: findings.weighed_kind(),
             as_gift: findings.gift_features(),
             candidates: findings.candidates(leanings),
