@@ -83,7 +83,7 @@ fn explain_gives_the_evidence_and_says_why_a_gift_was_left_out() {
     assert_eq!(shown["request"]["place"], 1);
 
     let left_out = shop.command("explain chess --segment yoga --budget 10").succeeds();
-    assert_mentions(&left_out, &["Wooden Chess Set", "left out", "within the budget", "none of the segments"]);
+    assert_mentions(&left_out, &["Wooden Chess Set", "left out", "within the budget", "none of the interests"]);
     assert_mentions(&shop.command("explain nothing").fails(), &["GIFT_NOT_FOUND"]);
 }
 

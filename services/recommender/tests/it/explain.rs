@@ -44,7 +44,7 @@ fn the_rule_that_keeps_a_gift_out_is_named() {
         ("dino-puzzle", for_person(&["dinosaurs"], aged(9)), "age is outside"),
         ("whisky", for_person(&["whiskey"], aged(19)), "legal age"),
         ("grinder", filtered(&[], avoiding), "avoid"),
-        ("table", seeking(&["coffee"]), "none of the segments"),
+        ("table", seeking(&["coffee"]), "none of the interests"),
     ];
     for (id, request, words) in cases {
         let told = appearance(&EXAMPLES, id, &request);
