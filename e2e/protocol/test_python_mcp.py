@@ -32,9 +32,11 @@ async def test_lists_tools_that_all_have_an_output_schema(client):
 
 @pytest.mark.parametrize("tool", CALLS)
 async def test_an_answer_fits_its_schema_and_an_emptied_one_does_not(client, tool):
-    assert (await answer(client, tool))["ok"] is True
+    whole = await answer(client, tool)
+    assert whole["ok"] is True
 
-    emptied = (await client.call_tool(tool, CALLS[tool])).model_copy(update={"structured_content": {"ok": True}})
+    rest = {} if whole == {"ok": True} else {"ok": True}
+    emptied = (await client.call_tool(tool, CALLS[tool])).model_copy(update={"structured_content": rest})
     with pytest.raises(RuntimeError, match="Invalid structured content"):
         await client.session.validate_tool_result(tool, emptied)
 
