@@ -26,6 +26,8 @@ pub(crate) struct Head<'a> {
     pub(crate) words: &'a str,
     /// A restricted thing that the product is, or comes with.
     pub(crate) restricted: Option<KindId>,
+    /// What its phrase's own head word names alone: a camera, in "security camera".
+    pub(crate) narrows: Option<KindId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -184,7 +186,7 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
             // What follows a picture's name and its maker is what it is.
             is_certain: passage.tokens.words().take(hit.start).any(|word| word == "by"),
             words: passage.quote(hit),
-            restricted: None,
+            ..Head::default()
         });
     };
     // A hamper "with red wine" and a "wine and cheese box" both hold wine.
@@ -231,5 +233,15 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
         other.start == hit.end && taxonomy.kind(*next).vague && taxonomy.kind(*next).traits.has(Trait::Edible)
     });
     let is_beside = lists_uses || is_in_hamper || passage.is_in_brackets(hit.start);
-    Head { kind: Some(kind), is_certain: closes && !is_stuffed && !is_beside, words: passage.quote(hit), restricted }
+    let is_certain = closes && !is_stuffed && !is_beside;
+    Head { kind: Some(kind), is_certain, words: passage.quote(hit), restricted, narrows: wider_kind(passage, hit) }
+}
+
+fn wider_kind(passage: &Passage, phrase: &Hit<Meaning>) -> Option<KindId> {
+    let place = if is_cyrillic(passage.tokens.word(phrase.start)) { phrase.start } else { phrase.end - 1 };
+    let is_head_word = |hit: &&Hit<Meaning>| hit.places() == (place..place + 1) && hit.places() != phrase.places();
+    passage.hits.iter().filter(is_head_word).find_map(|hit| match hit.meaning {
+        Meaning::Kind(kind) => Some(kind),
+        _ => None,
+    })
 }

@@ -137,7 +137,11 @@ pub(crate) fn settle<'a>(passages: &[Passage<'a>], votes: &Votes, taxonomy: &Tax
         };
         // Of a title's several nouns, the category's is the head.
         let confirmed = category_kind.filter(|kind| category.is_some_and(|head| head.is_certain) && is_in_title(kind));
-        return match confirmed.filter(|_| !title.is_certain || ends_in_its_use(&title, category_kind, taxonomy)) {
+        let confirmed = confirmed.filter(|_| !title.is_certain || ends_in_its_use(&title, category_kind, taxonomy));
+        // A bare "camera" among the security cameras is one of them.
+        let is_bare = !title.words.contains(' ') && title.restricted.is_none();
+        let narrower = category.filter(|shelf| is_bare && shelf.is_certain && shelf.narrows == title.kind);
+        return match confirmed.or(narrower.and_then(|shelf| shelf.kind)) {
             Some(kind) => Identity { restricted: title.restricted, ..Identity::of_kind(kind, Basis::Title, taxonomy) },
             None => Identity {
                 category_kind: category_kind.filter(|kind| title.kind != Some(*kind)),
