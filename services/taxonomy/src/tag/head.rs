@@ -42,9 +42,16 @@ enum Clause {
 
 type Nouns<'p> = SmallVec<[(KindId, &'p Hit<Meaning>); 8]>;
 
+fn puts_head_first(passage: &Passage, phrase: &Hit<Meaning>) -> bool {
+    is_cyrillic(passage.tokens.word(phrase.start))
+}
+
+fn kind_of(hit: &Hit<Meaning>) -> Option<(KindId, &Hit<Meaning>)> {
+    if let Meaning::Kind(kind) = hit.meaning { Some((kind, hit)) } else { None }
+}
+
 /// The kinds that a passage names, without those inside a longer phrase or a misleading one.
 pub(crate) fn nouns<'p>(passage: &'p Passage, taxonomy: &Taxonomy) -> Nouns<'p> {
-    let kind_of = |hit: &'p Hit<Meaning>| if let Meaning::Kind(kind) = hit.meaning { Some((kind, hit)) } else { None };
     let all = || passage.hits.iter().filter_map(kind_of);
     let native = |hit: &Hit<Meaning>| (hit.language == Language::Az) == (passage.languages.latin == Latin::Azerbaijani);
     let mut kept = Nouns::new();
@@ -144,9 +151,9 @@ fn head_of<'p>(
     taxonomy: &Taxonomy,
 ) -> Option<(KindId, &'p Hit<Meaning>)> {
     let mut inside: Nouns = nouns.iter().filter(|(_, hit)| clause.contains(&hit.start)).copied().collect();
-    let head_first = inside.iter().any(|(_, hit)| is_cyrillic(passage.tokens.word(hit.start)));
+    let head_first = inside.iter().any(|(_, hit)| puts_head_first(passage, hit));
     if head_first {
-        inside.retain(|(_, hit)| is_cyrillic(passage.tokens.word(hit.start)));
+        inside.retain(|(_, hit)| puts_head_first(passage, hit));
     } else {
         inside.reverse();
     }
@@ -213,7 +220,7 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
             || passage.tokens.gap(place + 1) == Gap::None
             || passage.hits.iter().any(named)
     };
-    let closes = is_cyrillic(passage.tokens.word(hit.start)) || hit.end >= clause_end || is_detail(hit.end);
+    let closes = puts_head_first(passage, hit) || hit.end >= clause_end || is_detail(hit.end);
     // A title stuffed with keywords names many things in one breath, and its last says little.
     let clause = clauses.iter().map(|(clause, _)| clause).find(|clause| clause.contains(&hit.start));
     let mut named: SmallVec<[KindId; 8]> = nouns
@@ -223,7 +230,7 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
         .collect();
     named.sort_unstable();
     named.dedup();
-    let is_stuffed = named.len() >= STUFFED_FROM_KINDS && !is_cyrillic(passage.tokens.word(hit.start));
+    let is_stuffed = named.len() >= STUFFED_FROM_KINDS && !puts_head_first(passage, hit);
     // "For tea, coffee" goes on listing what the thing is for, and brackets list what comes with it.
     let lists_uses = clauses.iter().any(|(uses, sort)| {
         *sort == Clause::Aside && uses.end == hit.start && passage.signs_before(hit.start).trim() == ","
@@ -238,10 +245,7 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
 }
 
 fn wider_kind(passage: &Passage, phrase: &Hit<Meaning>) -> Option<KindId> {
-    let place = if is_cyrillic(passage.tokens.word(phrase.start)) { phrase.start } else { phrase.end - 1 };
+    let place = if puts_head_first(passage, phrase) { phrase.start } else { phrase.end - 1 };
     let is_head_word = |hit: &&Hit<Meaning>| hit.places() == (place..place + 1) && hit.places() != phrase.places();
-    passage.hits.iter().filter(is_head_word).find_map(|hit| match hit.meaning {
-        Meaning::Kind(kind) => Some(kind),
-        _ => None,
-    })
+    passage.hits.iter().filter(is_head_word).find_map(kind_of).map(|(kind, _)| kind)
 }

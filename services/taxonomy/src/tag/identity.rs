@@ -132,16 +132,16 @@ pub(crate) fn settle<'a>(passages: &[Passage<'a>], votes: &Votes, taxonomy: &Tax
             return neighbours;
         }
         let category_kind = category.and_then(|head| head.kind);
-        let is_in_title = |kind: &KindId| {
-            of_field(Field::Title).any(|title| head::nouns(title, taxonomy).iter().any(|(own, _)| own == kind))
+        let is_in_title = |kind: KindId| {
+            of_field(Field::Title).any(|title| head::nouns(title, taxonomy).iter().any(|(own, _)| *own == kind))
         };
         // Of a title's several nouns, the category's is the head.
-        let confirmed = category_kind.filter(|kind| category.is_some_and(|head| head.is_certain) && is_in_title(kind));
-        let confirmed = confirmed.filter(|_| !title.is_certain || ends_in_its_use(&title, category_kind, taxonomy));
+        let is_confirmed = category_kind.is_some_and(is_in_title)
+            && (!title.is_certain || ends_in_its_use(&title, category_kind, taxonomy));
         // A bare "camera" among the security cameras is one of them.
         let is_bare = !title.words.contains(' ') && title.restricted.is_none();
-        let narrower = category.filter(|shelf| is_bare && shelf.is_certain && shelf.narrows == title.kind);
-        return match confirmed.or(narrower.and_then(|shelf| shelf.kind)) {
+        let decides = |shelf: &Head| shelf.is_certain && (is_confirmed || (is_bare && shelf.narrows == title.kind));
+        return match category.filter(decides).and_then(|shelf| shelf.kind) {
             Some(kind) => Identity { restricted: title.restricted, ..Identity::of_kind(kind, Basis::Title, taxonomy) },
             None => Identity {
                 category_kind: category_kind.filter(|kind| title.kind != Some(*kind)),
