@@ -21,7 +21,7 @@ use crate::{
 
 /// A digest of the tags that the test products get, so that indexes are rebuilt when tagging changes.
 /// A test fails, with the new value, when it is out of date.
-pub const ANALYSIS_VERSION: u64 = 0x57ea_20e3_f23a_7752;
+pub const ANALYSIS_VERSION: u64 = 0x95cd_65fb_b915_1bfc;
 /// Ids are 16-bit.
 const MAX_TABLES: usize = 20_000;
 

@@ -63,7 +63,9 @@ fn piece(sentence: &Sentence, places: Range<usize>, taxonomy: &Taxonomy) -> Opti
     let interest = sentence.meaning(places.clone(), wish::interest).filter(honest);
     let is_kind = sentence.meaning(places.clone(), wish::kind).is_some_and(|kind| !taxonomy.kind(kind).vague);
     let is_small = |meaning| match meaning {
-        Meaning::Talk(talk) => matches!(talk, Talk::Died | Talk::Says | Talk::Fan | Talk::Needed | Talk::Habit),
+        Meaning::Talk(talk) => {
+            matches!(talk, Talk::Died | Talk::Says | Talk::Fan | Talk::Needed | Talk::Habit | Talk::Grade)
+        }
         _ => matches!(meaning, Meaning::Grammar(_)),
     };
     let is_small = sentence.meaning(places.clone(), |meaning| is_small(meaning).then_some(())).is_some();

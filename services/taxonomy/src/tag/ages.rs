@@ -3,9 +3,9 @@
 use giftgenius_catalog::AgeRange;
 
 use super::findings::Findings;
-use super::identity::Basis;
+use super::identity::{Basis, are_akin};
 use super::passage::Field;
-use super::{AgeSource, stated_ages};
+use super::{AgeSource, head, stated_ages};
 use crate::model::{Meaning, Title};
 use crate::{Trait, Traits};
 
@@ -118,6 +118,20 @@ impl Findings<'_> {
         }
     }
 
+    /// Whether a plain book's description calls it a novel, a thriller or the like.
+    fn is_described_as_for_older_readers(&self) -> bool {
+        let Some(own) = self.identity.kind(self.taxonomy).filter(|own| own.title == Title::Subject) else {
+            return false;
+        };
+        let described = self.passages.iter().filter(|passage| passage.field == Field::Description);
+        let mut named =
+            described.flat_map(|text| head::nouns(text, self.taxonomy)).map(|(id, _)| self.taxonomy.kind(id));
+        named.any(|kind| {
+            let is_older = kind.ages.is_some_and(|ages| ages.min_months > TEENS) && !kind.traits.has(Trait::Youthful);
+            kind.title == Title::Work && is_older && are_akin(kind, own, self.taxonomy)
+        })
+    }
+
     /// Its ages, and its traits as they leave them.
     pub(crate) fn ages(&self, traits: Traits) -> (Traits, Ages) {
         let is_plaything = traits.has(Trait::Children) || traits.has(Trait::Plaything);
@@ -140,8 +154,9 @@ impl Findings<'_> {
             let title = self.identity.title(self.taxonomy);
             let is_closed = title == Some(Title::Work)
                 || (title == Some(Title::Subject) && self.identity.basis > Basis::UnsureTitle);
-            let allowed =
-                allowed_ages(usual, traits, is_closed && usual.min_months > TEENS && !traits.has(Trait::Youthful));
+            let is_older =
+                || usual.min_months > TEENS || (usual.min_months == TEENS && self.is_described_as_for_older_readers());
+            let allowed = allowed_ages(usual, traits, is_closed && !traits.has(Trait::Youthful) && is_older());
             let is_doubted = is_called_adult && !traits.has(Trait::Children);
             let min_months = if is_doubted { allowed.min_months.max(TEENS) } else { allowed.min_months };
             return (traits, Ages { allowed: AgeRange { min_months, ..allowed }, usual, source: AgeSource::Kind });

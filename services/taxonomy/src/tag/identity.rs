@@ -55,7 +55,7 @@ impl<'a> Identity<'a> {
 }
 
 /// Whether two kinds would stand in one department, as a corkscrew and wine would.
-fn are_akin(one: &Kind, other: &Kind, taxonomy: &Taxonomy) -> bool {
+pub(super) fn are_akin(one: &Kind, other: &Kind, taxonomy: &Taxonomy) -> bool {
     let main = |kind: &'_ Kind| kind.interests.iter().filter(|(_, level)| *level >= 2).map(|(id, _)| *id).collect();
     let (ones, others): (Vec<_>, Vec<_>) = (main(one), main(other));
     one.id == other.id || ones.iter().any(|one| others.iter().any(|other| taxonomy.are_in_line(*one, *other)))

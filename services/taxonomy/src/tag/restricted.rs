@@ -47,6 +47,8 @@ impl<'a> Findings<'a> {
         let is_disguised = matches!(one, Trait::Weapon | Trait::Covert) && !is_work && !self.is_disclaimed(one);
         let is_drinkable = one == Trait::Alcohol && !is_doubted && (kind.is_none() || self.has(Trait::Edible));
         let is_in_food = is_drinkable && self.has(Trait::Edible);
+        // Only its description tells what is in a work, or in a thing of no known kind.
+        let is_told_in_text = one == Trait::AdultsOnly && (is_work || self.identity.title(self.taxonomy).is_none());
         let mut hints: Vec<u32> = Vec::new();
         for (passage, hit, strength) in self.phrases(one) {
             let is_label = matches!(passage.field, Field::Title | Field::Category | Field::Tags | Field::Options);
@@ -60,6 +62,7 @@ impl<'a> Findings<'a> {
                 {
                     return true;
                 }
+                Strength::Likely if is_told_in_text && passage.field == Field::Description => return true,
                 Strength::Likely if is_disguised && passage.field == Field::Title => return true,
                 _ if is_drinkable && passage.field != Field::Elsewhere && !passage.is_beside(hit, one) => {
                     hints.extend((!hints.contains(&hit.phrase)).then_some(hit.phrase));

@@ -19,6 +19,8 @@ struct Case {
     not_traits: Vec<String>,
     /// `false` for a spare part or the like.
     gift: Option<bool>,
+    /// The youngest age in years for which it is offered.
+    from_age: Option<u16>,
 }
 
 fn faults(case: &Case, taxonomy: &Taxonomy, tagger: &mut Tagger) -> Vec<String> {
@@ -34,13 +36,18 @@ fn faults(case: &Case, taxonomy: &Taxonomy, tagger: &mut Tagger) -> Vec<String> 
     if case.gift == Some(tags.is_no_gift()) {
         faults.push(format!("gift is {}, at a giftability of {}", !tags.is_no_gift(), tags.giftability));
     }
+    let from_age = tags.audience.ages.min_months / 12;
+    if case.from_age.is_some_and(|wanted| wanted != from_age) {
+        faults.push(format!("it is offered from {from_age}"));
+    }
 
     // A case with a mistyped id, or with no expectation, could never fail.
     let unknown_interests = case.not_interests.iter().filter(|id| taxonomy.interest_by_id(id).is_none());
     let unknown_traits = case.not_traits.iter().filter(|id| Trait::of_id(id).is_none());
     faults.extend(unknown_interests.chain(unknown_traits).map(|id| format!("there is no {id}")));
     let lists = [&case.interests, &case.not_interests, &case.traits, &case.not_traits];
-    if case.kind.is_none() && case.gift.is_none() && lists.iter().all(|list| list.is_empty()) {
+    if case.kind.is_none() && case.gift.is_none() && case.from_age.is_none() && lists.iter().all(|list| list.is_empty())
+    {
         faults.push("it expects nothing".into());
     }
     faults
