@@ -23,8 +23,8 @@ impl Queue {
         Ok(Self { file: BufWriter::new(tempfile::tempfile_in(scratch)?), unread: HashMap::default(), reused: 0 })
     }
 
-    pub fn offer(&mut self, gifts: &[Gift], is_read: impl Fn(TextKey) -> bool + Sync) -> io::Result<()> {
-        let keyed = gifts.par_iter().map(Excerpt::of).map(|text| (text.key(), text));
+    pub fn offer(&mut self, gifts: &[&Gift], is_read: impl Fn(TextKey) -> bool + Sync) -> io::Result<()> {
+        let keyed = gifts.par_iter().copied().map(Excerpt::of).map(|text| (text.key(), text));
         let unread: Vec<_> = keyed.filter(|(key, _)| !is_read(*key)).collect();
         self.reused += (gifts.len() - unread.len()) as u64;
         self.file.seek(SeekFrom::End(0))?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use giftgenius_enrich::Tally;
-use giftgenius_index::{Readings, Writer};
+use giftgenius_index::{Corrections, Readings, Writer};
 use giftgenius_storage::Need;
 use giftgenius_taxonomy::Taxonomy;
 use serde_json::json;
@@ -66,7 +66,8 @@ pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
     let recipe = site.directory.served()?.1.recipe;
     let known = if args.again || args.discard { Readings::default() } else { Readings::inherited(&site.directory)? };
     let taxonomy = Taxonomy::load_stored(recipe.shop_taxonomy.as_ref())?;
-    let mut enrichment = Enrichment::new(settings, known, taxonomy, writer.scratch())?;
+    let corrections = Corrections::read(&site.directory)?;
+    let mut enrichment = Enrichment::new(settings, known, corrections, taxonomy, writer.scratch())?;
     site.directory.each_gift(|gifts| enrichment.offer(&gifts))?;
     enrichment.offer(&site.upserted(&recipe)?)?;
     let tally = match &args.export {

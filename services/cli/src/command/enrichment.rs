@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use giftgenius_catalog::{Gift, Progress};
 use giftgenius_enrich::{Asker, EnrichSettings, Estimate, Queue, Tally};
-use giftgenius_index::{Readings, Writer};
+use giftgenius_index::{Corrections, Readings, Writer};
 use giftgenius_taxonomy::Taxonomy;
 use serde::Serialize;
 
@@ -43,12 +43,14 @@ pub(crate) struct Enrichment {
     pub(crate) asker: Asker,
     pub(crate) known: Readings,
     pub(crate) queue: Queue,
+    corrections: Arc<Corrections>,
 }
 
 impl Enrichment {
     pub(crate) fn new(
         settings: EnrichSettings,
         known: Readings,
+        corrections: Arc<Corrections>,
         taxonomy: Arc<Taxonomy>,
         scratch: &Path,
     ) -> Result<Self> {
@@ -57,11 +59,13 @@ impl Enrichment {
             settings,
             known,
             queue: Queue::new(scratch)?,
+            corrections,
         })
     }
 
     pub(crate) fn offer(&mut self, gifts: &[Gift]) -> std::io::Result<()> {
-        self.queue.offer(gifts, |key| self.known.has(key))
+        let is_shown = |gift: &&Gift| !self.corrections.gifts.get(&gift.id).is_some_and(|own| own.hide);
+        self.queue.offer(&gifts.iter().filter(is_shown).collect::<Vec<_>>(), |key| self.known.has(key))
     }
 
     /// What a run would send, if there is a server and anything to send to it.

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use giftgenius_catalog::{Currency, Gift, Language, Progress, Rates};
 use giftgenius_feeds::{Import, KeptDownloads, Report, display_name};
-use giftgenius_index::{Ids, IndexDirectory, Readings, Recipe, Writer};
+use giftgenius_index::{Corrections, Ids, IndexDirectory, Readings, Recipe, Writer};
 use giftgenius_orders::Checkout;
 use giftgenius_taxonomy::{ShopProfile, Taxonomy};
 use jiff::Timestamp;
@@ -141,6 +141,7 @@ impl Job<'_> {
             Enrichment::new(
                 self.config.enrich_settings()?,
                 known,
+                directory.map(Corrections::read).transpose()?.unwrap_or_default(),
                 Taxonomy::load_stored(recipe.shop_taxonomy.as_ref())?,
                 scratch,
             )

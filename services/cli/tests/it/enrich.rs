@@ -78,6 +78,23 @@ fn the_key_goes_only_to_the_server_and_the_address_is_not_remembered() {
 }
 
 #[test]
+fn a_product_that_the_staff_have_hidden_is_not_sent() {
+    let (model, shop) = (Model::honest(), obscure(""));
+    shop.write("catalog.csv", format!("{OBSCURE}secret,Shakkikello,9,USD\n"));
+    shop.command("reindex catalog.csv").succeeds();
+    shop.write("hidden.csv", "id,hide\nsecret,yes\n");
+    shop.command("corrections --import hidden.csv").succeeds();
+    shop.write("giftgenius.toml", model.settings(""));
+
+    shop.command("enrich --export batch.jsonl").succeeds();
+    let exported = fs::read_to_string(shop.path("batch.jsonl")).unwrap();
+    assert_mentions(&exported, &["Kahvimylly"]);
+    assert_omits(&exported, &["Shakkikello"]);
+    assert_eq!(counts(&shop.command("reindex catalog.csv").json()), [3, 0, 0]);
+    assert_omits(&model.titles_from(0).concat().join(" "), &["Shakkikello"]);
+}
+
+#[test]
 fn a_run_that_is_capped_or_killed_keeps_what_it_paid_for() {
     let model = Model::start(|number, products| {
         if number == 3 {

@@ -10,6 +10,8 @@ use giftgenius_catalog::{Campaign, Correction, GiftId};
 
 pub use self::edit::{Amendment, Edit};
 pub(crate) use self::history::History;
+use crate::IndexDirectory;
+use crate::error::Result;
 
 /// Values by id, each with the number of the last edit that changed or removed it.
 #[derive(Clone)]
@@ -59,6 +61,13 @@ pub struct Corrections {
 }
 
 impl Corrections {
+    /// As they are now, without opening a generation.
+    pub fn read(directory: &IndexDirectory) -> Result<Arc<Self>> {
+        let log = directory.corrections();
+        log.fetch()?;
+        Ok(History::open(log)?.corrections)
+    }
+
     pub(crate) fn apply(&mut self, edit: &Edit) {
         self.revision += 1;
         self.gifts.apply(self.revision, &edit.gifts);
