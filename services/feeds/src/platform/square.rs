@@ -19,7 +19,8 @@ struct Items {
 
 impl Items {
     fn id_of(&mut self, name: &str, variation: &str, token: &str) -> &str {
-        let id = self.ids.entry(xxh3_64(name.as_bytes())).or_insert_with(|| token.to_owned());
+        let words = name.split_whitespace().fold(0, |hash, word| xxh3_64_with_seed(word.as_bytes(), hash));
+        let id = self.ids.entry(words).or_insert_with(|| token.to_owned());
         let key = |id: &str| xxh3_64_with_seed(variation.as_bytes(), xxh3_64(id.as_bytes()));
         // A variation that comes again belongs to another item of the same name.
         if !self.variations.insert(key(id)) {

@@ -81,9 +81,9 @@ fn square_groups_variations_by_name_and_adds_up_its_locations() {
         "Square item library",
         &[
             "Token,Item Name,Variation Name,Square Online Item Visibility,Price,Online Sale Price,Archived,Enabled Pier,Current Quantity Pier,New Quantity Pier,Enabled Mall,Current Quantity Mall",
-            "A,Kite,Small,visible,20.00,18.00,N,Y,2,50,Y,3",
+            "A,Box Kite,Small,visible,20.00,18.00,N,Y,2,50,Y,3",
             "B,Mug,Regular,visible,9.00,9.00,N,Y,,,Y,",
-            "C,Kite,Large,visible,30.00,,N,Y,(1),,N,8",
+            "C,Box\u{a0}Kite,Large,visible,30.00,,N,Y,(1),,N,8",
             "D,Mug,Regular,visible,12.00,,N,Y,1,,Y,",
             "E,Jug,Regular,hidden,9.00,,N,Y,1,,Y,",
             "F,Pot,Regular,visible,9.00,,Y,Y,1,,Y,",
