@@ -1,5 +1,7 @@
 //! Who reaches the console, and what its forms do. `e2e/` drives its pages in a browser.
 
+use giftgenius_proto::v1::OrderStatus;
+
 use crate::support::grpc::order_of;
 use crate::support::{ADMIN_TOKEN, Http, Receiver, Run, Shop, assert_mentions, assert_omits, wait_for};
 
@@ -119,4 +121,62 @@ fn a_webhook_that_was_given_up_is_listed_and_sent_again_with_its_id() {
     assert_eq!(as_admin(&server.console(), "POST", "/resend", &format!("id={}", failed.id)).0, 303);
     assert_eq!(wait_for("the second try", || receiver.received("order.created").into_iter().nth(1)).id, failed.id);
     assert_eq!(server.client().list_failed_webhooks(Default::default()).unwrap().webhooks, []);
+}
+
+#[test]
+fn an_order_is_marked_as_paid_and_its_cancelling_is_final() {
+    let shop = Shop::indexed("[orders]");
+    let server = shop.serve();
+    let id = server.client().order(order_of("chess", 1)).id;
+    let mark = |status| as_admin(&server.console(), "POST", "/order", &format!("id={id}&status={status}")).0;
+    let page = || as_admin(&server.console(), "GET", &format!("/order?id={id}"), "").1;
+    let status = || server.client().newest_orders()[0].status();
+    assert_mentions(&page(), &["Wooden Chess Set", "Mark as paid", "Cancel the order"]);
+    assert_eq!((mark("paid"), status()), (303, OrderStatus::Paid));
+    assert_eq!((mark("cancelled"), status()), (303, OrderStatus::Cancelled));
+    assert_omits(&page(), &["Mark as paid", "Cancel the order"]);
+    assert_eq!((mark("paid"), status()), (409, OrderStatus::Cancelled));
+}
+
+#[test]
+fn an_uploaded_table_is_applied_whole_or_not_at_all() {
+    let shop = Shop::indexed("");
+    let server = shop.serve();
+    let upload = |table: &str| {
+        let part = "content-disposition: form-data; name=\"file\"; filename=\"mine.csv\"";
+        let bearer = format!("Bearer {ADMIN_TOKEN}");
+        let headers = [("authorization", bearer.as_str()), ("content-type", "multipart/form-data; boundary=cut")];
+        send(&server.console(), "POST", "/corrections", &headers, &format!("--cut\r\n{part}\r\n\r\n{table}\r\n--cut--"))
+    };
+    let (status, page) = upload("id,hide,boost\nchess,yes,\nmat,,much\n");
+    assert_eq!(status, 400);
+    assert_mentions(&page, &["mine.csv", "much"]);
+    assert_eq!(server.client().gifts_for("chess", 50), ["chess"]);
+
+    assert_mentions(&upload("ID;Hide\nchess;yes\n").1, &["Products changed: 1"]);
+    assert!(server.client().gifts_for("chess", 50).is_empty());
+}
+
+#[test]
+fn the_queue_puts_the_most_seen_doubt_first_and_drops_what_is_answered() {
+    let shop = Shop::new("");
+    shop.publish(
+        "id,title,price,currency\nmug,Steel Travel Mug,9,USD\ncup,Bamboo Travel Cup,30,USD\ncam,Dash Cam,40,USD\n",
+    );
+    let server = shop.serve();
+    let queue = || as_admin(&server.console(), "GET", "/queue", "").1;
+    assert!(server.client().gifts_for("driver", 50).contains(&"cam".to_owned()));
+    for budget in [10, 10, 10, 50] {
+        server.client().gifts_for("tea", budget);
+    }
+    let is_whole = |page: &String| page.contains("Bamboo") && page.contains("Shown 4×");
+    let page = wait_for("the sightings", || Some(queue()).filter(is_whole));
+    assert_mentions(page.split("Bamboo").next().unwrap(), &["Steel Travel Mug"]);
+    assert_omits(&page, &["Dash Cam"]);
+
+    for answer in ["gift=mug&suits=tea", "gift=cup&unsuits=tea"] {
+        assert_eq!(as_admin(&server.console(), "POST", "/correct", answer).0, 303);
+    }
+    assert_mentions(&queue(), &["Nothing to check"]);
+    assert_eq!(server.client().gifts_for("tea", 50), ["mug"]);
 }

@@ -32,6 +32,16 @@ fn a_tool_answers_as_over_mcp_and_with_pictures() {
 }
 
 #[test]
+fn a_deadline_counts_only_the_working_days() {
+    // Whatever today is, the fifth Monday from now is 29 to 35 days away.
+    let shop = Shop::indexed(&format!("{SHIPPING}working_days = ['mon']"));
+    let server = shop.serve();
+    let within = |days| server.web().tool("find", json!({ "text": "chess", "arriveWithinDays": days })).1;
+    assert!(item_ids(&within(28)).is_empty());
+    assert_eq!(item_ids(&within(35)), ["chess"]);
+}
+
+#[test]
 fn find_reads_a_sentence_whose_parts_the_arguments_overrule() {
     let shop = Shop::indexed(SHIPPING);
     let server = shop.serve();
