@@ -111,7 +111,7 @@ pub(crate) fn price_of(shop: Recommender, gift: &Gift) -> String {
 
 pub(crate) fn states(shop: Recommender, gift: &Gift) -> Markup {
     html! {
-        @if shop.snapshot.hides(&gift.id) { span.badge.bad { "Hidden" } }
+        @if shop.snapshot.corrections().hides(&gift.id) { span.badge.bad { "Hidden" } }
         @else if shop.snapshot.correction(&gift.id).is_some() { span.badge.good { "Corrected" } }
         @if gift.variants.iter().all(|variant| !variant.has_stock(1)) { span.badge { "Sold out" } }
     }

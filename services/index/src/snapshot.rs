@@ -113,11 +113,6 @@ impl Snapshot {
         self.corrections.gifts.get(id).map(|correction| &**correction)
     }
 
-    /// Whether the staff have hidden it. It is then never found, but can be located.
-    pub fn hides(&self, id: &GiftId) -> bool {
-        self.correction(id).is_some_and(|correction| correction.hide)
-    }
-
     pub fn boost(&self, gift: &Gift) -> f32 {
         self.correction(&gift.id).and_then(|correction| correction.boost).or(gift.boost).unwrap_or(1.0)
     }

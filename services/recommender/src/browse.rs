@@ -74,7 +74,7 @@ impl Recommender<'_> {
         let mut rest: Box<dyn Iterator<Item = ProductRef>> = match sought.shelf {
             Shelf::All | Shelf::NotOnOffer => Box::new(snapshot.products().filter(|at| !snapshot.is_on_offer(*at))),
             Shelf::OnOffer => Box::new(std::iter::empty()),
-            Shelf::Hidden => Box::new(corrected.filter(|id| snapshot.hides(id)).filter_map(locate)),
+            Shelf::Hidden => Box::new(corrected.filter(|id| snapshot.corrections().hides(id)).filter_map(locate)),
             Shelf::Corrected => Box::new(corrected.filter_map(locate)),
         };
         while found.len() < most {

@@ -124,7 +124,8 @@ impl Recommender<'_> {
 
 fn obstacles(plan: &Plan, at: ProductRef, gift: &Gift, tagged: &Tagged) -> Result<Vec<String>> {
     let (snapshot, prices) = (plan.shop.snapshot, plan.prices()?);
-    let mut found: Vec<&str> = Vec::from_iter(snapshot.hides(&gift.id).then_some("the shop's staff have hidden it"));
+    let mut found: Vec<&str> =
+        Vec::from_iter(snapshot.corrections().hides(&gift.id).then_some("the shop's staff have hidden it"));
     let mut variants: Vec<_> = gift.variants.iter().collect();
     let mut narrow = |keeps: &dyn Fn(&giftgenius_catalog::Variant) -> bool, otherwise| {
         let had_some = !variants.is_empty();

@@ -50,6 +50,10 @@ impl Recommender<'_> {
         };
         let entry = self.snapshot.entry(at).map_err(unreadable)?;
         let is_withheld = self.settings.withholds(&giftgenius_index::Facts::of(&entry.gift, &entry.tags));
-        if is_withheld || self.snapshot.hides(&entry.gift.id) { Err(gift_not_found(id)) } else { Ok((at, entry)) }
+        if is_withheld || self.snapshot.corrections().hides(&entry.gift.id) {
+            Err(gift_not_found(id))
+        } else {
+            Ok((at, entry))
+        }
     }
 }

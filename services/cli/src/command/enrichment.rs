@@ -64,8 +64,8 @@ impl Enrichment {
     }
 
     pub(crate) fn offer(&mut self, gifts: &[Gift]) -> std::io::Result<()> {
-        let is_shown = |gift: &&Gift| !self.corrections.gifts.get(&gift.id).is_some_and(|own| own.hide);
-        self.queue.offer(&gifts.iter().filter(is_shown).collect::<Vec<_>>(), |key| self.known.has(key))
+        let shown: Vec<&Gift> = gifts.iter().filter(|gift| !self.corrections.hides(&gift.id)).collect();
+        self.queue.offer(&shown, |key| self.known.has(key))
     }
 
     /// What a run would send, if there is a server and anything to send to it.

@@ -116,7 +116,7 @@ fn absent(shop: Recommender, request: &RecommendRequest, answer: &Answer, text: 
                     (verdict(&about))
                     div.actions {
                         @for wish in answer.segments_used.iter().filter(lacks) { (fix_button(shop, id, ("suits", wish), back, &format!("It suits {}", name_of(shop, wish)))) }
-                        @if shop.snapshot.hides(id) { (fix_button(shop, id, ("hide", "no"), back, "Show it")) }
+                        @if shop.snapshot.corrections().hides(id) { (fix_button(shop, id, ("hide", "no"), back, "Show it")) }
                     }
                 }
             }

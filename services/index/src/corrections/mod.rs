@@ -68,6 +68,11 @@ impl Corrections {
         Ok(History::open(log)?.corrections)
     }
 
+    /// Whether the staff have hidden it. It is then never found, but can be located.
+    pub fn hides(&self, id: &GiftId) -> bool {
+        self.gifts.get(id).is_some_and(|correction| correction.hide)
+    }
+
     pub(crate) fn apply(&mut self, edit: &Edit) {
         self.revision += 1;
         self.gifts.apply(self.revision, &edit.gifts);

@@ -45,8 +45,10 @@ impl<'a> Addition<'a> {
             }
             prepared => prepared?,
         };
-        let prepared =
-            prepared.corrected(tagged.tags.giftability * self.snapshot.boost(gift), self.snapshot.hides(&gift.id));
+        let prepared = prepared.corrected(
+            tagged.tags.giftability * self.snapshot.boost(gift),
+            self.snapshot.corrections().hides(&gift.id),
+        );
         let written = self.gifts.write_all(&line).and_then(|()| self.gifts.write_all(b"\n"));
         written.and_then(|()| self.batch.push(prepared)).at(&std::env::temp_dir())
     }
