@@ -1,10 +1,9 @@
 //! The database's file, and whose it is.
 
 use giftgenius_database::DatabaseError;
-use giftgenius_orders::{OrderBook, OrderError, OrderSettings, Owner, Status};
-use jiff::{SignedDuration, Timestamp};
+use giftgenius_orders::{OrderBook, OrderError, OrderSettings, Owner};
 
-use crate::support::{Database, EXPIRE_AFTER, all_orders, keyed, place};
+use crate::support::{Database, all_orders, keyed, place};
 
 #[tokio::test]
 async fn a_copy_of_the_file_alone_has_every_order() {
@@ -44,21 +43,4 @@ async fn another_shop_is_refused_and_the_same_one_may_change() {
     open("https://renamed.example.com", "moved", false).await.unwrap();
     open("https://b.example.com", "two", true).await.unwrap();
     open("https://b.example.com", "two", false).await.unwrap();
-}
-
-#[tokio::test]
-async fn unpaid_orders_are_removed_only_on_request() {
-    let database = Database::empty();
-    let book = database.open().await;
-    let paid = place(&book, &keyed("paid")).await;
-    book.set_status(&paid.id, Status::Paid).await.unwrap();
-    place(&book, &keyed("unpaid")).await;
-    let later = Timestamp::now() + EXPIRE_AFTER + SignedDuration::from_hours(1);
-    book.tidy(later).await.unwrap();
-    assert_eq!(all_orders(&book).await.len(), 2);
-
-    let book =
-        OrderBook::open(OrderSettings { keep_unpaid_for: Some(EXPIRE_AFTER), ..database.settings() }).await.unwrap();
-    book.tidy(later).await.unwrap();
-    assert_eq!(all_orders(&book).await.iter().map(|order| &order.id).collect::<Vec<_>>(), [&paid.id]);
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use giftgenius_orders::Status;
-use jiff::SignedDuration;
+use giftgenius_orders::{OrderBook, OrderSettings, Status};
+use jiff::{SignedDuration, Timestamp};
 
-use crate::support::{Database, EMAIL, EXPIRE_AFTER, KEEP_EMAIL_FOR, MESSAGE, keyed, place};
+use crate::support::{Database, EMAIL, EXPIRE_AFTER, KEEP_EMAIL_FOR, MESSAGE, all_orders, keyed, place};
 
 const MINUTE: SignedDuration = SignedDuration::from_mins(1);
 
@@ -44,4 +44,21 @@ async fn an_address_and_a_message_are_erased_from_the_order_and_from_the_disk() 
     assert_eq!((kept.delivery_email, kept.message), (None, None));
     assert_eq!((kept.status, kept.total, kept.lines), (Status::Paid, order.total, order.lines));
     assert!(!is_on_disk(&database, EMAIL) && !is_on_disk(&database, MESSAGE));
+}
+
+#[tokio::test]
+async fn unpaid_orders_are_removed_only_on_request() {
+    let database = Database::empty();
+    let book = database.open().await;
+    let paid = place(&book, &keyed("paid")).await;
+    book.set_status(&paid.id, Status::Paid).await.unwrap();
+    place(&book, &keyed("unpaid")).await;
+    let later = Timestamp::now() + EXPIRE_AFTER + SignedDuration::from_hours(1);
+    book.tidy(later).await.unwrap();
+    assert_eq!(all_orders(&book).await.len(), 2);
+
+    let book =
+        OrderBook::open(OrderSettings { keep_unpaid_for: Some(EXPIRE_AFTER), ..database.settings() }).await.unwrap();
+    book.tidy(later).await.unwrap();
+    assert_eq!(all_orders(&book).await.iter().map(|order| &order.id).collect::<Vec<_>>(), [&paid.id]);
 }
