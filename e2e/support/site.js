@@ -9,6 +9,9 @@ import { Shopper } from "./shopper.js";
 export const PHONE = { viewport: { width: PHONE_WIDTH, height: 740 }, hasTouch: true };
 export const DESKTOP = { viewport: { width: 1200, height: 800 } };
 
+// A screen that is still loading may already have its heading.
+const SETTLED_HEADING = '.stage[aria-busy="false"] .heading';
+
 const SITE_STYLES = `
   :root { color-scheme: light dark; font-size: 10px; --text: hotpink; --accent: yellow; }
   body { margin: 0; font: 2rem Georgia, serif; letter-spacing: 2px; text-transform: uppercase; text-align: right; }
@@ -52,7 +55,7 @@ class Visit extends Shopper {
   }
 
   async idle() {
-    await this.page.locator('.stage[aria-busy="false"] .heading').waitFor();
+    await this.page.locator(SETTLED_HEADING).waitFor();
   }
 
   async search(sentence) {
@@ -62,7 +65,7 @@ class Visit extends Shopper {
 
   /** Waits for a screen, since history moves in its own time. */
   reaches(heading) {
-    return this.page.locator(".heading").getByText(heading).waitFor();
+    return this.page.locator(SETTLED_HEADING).getByText(heading).waitFor();
   }
 
   chips() {
