@@ -107,10 +107,10 @@ impl Generator {
         models.dedup_by(|one, other| one.title == other.title);
         let taxonomy = Taxonomy::built_in();
         let noun = |name: &str| name.trim_start_matches("a ").trim_start_matches("an ").to_owned();
-        let mut kinds: Vec<String> = taxonomy.kinds().map(|(_, kind)| noun(kind.name.get(Language::En))).collect();
+        let mut kinds: Vec<String> = taxonomy.kinds().map(|(_, kind)| noun(kind.name.get(Language::EN))).collect();
         let themes = taxonomy
             .interests()
-            .map(|(_, one)| (one.name.get(Language::En).to_owned(), one.purpose.get(Language::En).to_owned()));
+            .map(|(_, one)| (one.name.get(Language::EN).to_owned(), one.purpose.get(Language::EN).to_owned()));
         let (mut themes, mut rng) = (themes.collect::<Vec<_>>(), ChaCha8Rng::seed_from_u64(seed));
         models.shuffle(&mut rng);
         kinds.shuffle(&mut rng);

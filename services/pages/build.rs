@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-const WORDS: &str = "../../index-data/pages";
+const LANGUAGES: &str = "../../index-data/languages";
 /// Each page, with the groups of words and the folders of styles that it has.
 const PAGES: [(&str, &[&str]); 3] =
     [("finder", &["cards", "finder"]), ("widget", &["cards", "widget"]), ("preview", &["preview"])];
@@ -82,14 +82,19 @@ fn words(groups: &[&str]) -> Value {
             serde_json::from_str(&read(&path)).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
         let own: Map<String, Value> =
             groups.iter().filter_map(|group| all[group].as_object().cloned()).flatten().collect();
-        (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Value::Object(own))
+        (path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned(), Value::Object(own))
     };
-    files(WORDS, "json").into_iter().map(language).collect()
+    let folders =
+        fs::read_dir(LANGUAGES).expect("the folder exists").map(|entry| entry.expect("it can be read").path());
+    let mut files: Vec<PathBuf> =
+        folders.map(|folder| folder.join("pages.json")).filter(|path| path.exists()).collect();
+    files.sort();
+    files.into_iter().map(language).collect()
 }
 
 fn main() {
     println!("cargo::rerun-if-changed=browser");
-    println!("cargo::rerun-if-changed={WORDS}");
+    println!("cargo::rerun-if-changed={LANGUAGES}");
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
     for (page, parts) in PAGES {
         let sheets = parts.iter().flat_map(|part| files(Path::new("browser").join(part), "css"));

@@ -37,7 +37,7 @@ fn publish(index: &Path, gifts: &[Gift], products: u64, model: Option<&Path>) ->
     let (started, writer) = (Instant::now(), IndexDirectory::new(index).lock()?);
     let recipe = Recipe::new(jiff::Timestamp::now(), Rates::only(Currency::USD));
     let mut build = match model {
-        Some(model) => writer.begin_with_model(recipe, Model::load(model)?, DEFAULT_MODEL, &[Language::En])?,
+        Some(model) => writer.begin_with_model(recipe, Model::load(model)?, DEFAULT_MODEL, &[Language::EN])?,
         None => writer.begin(recipe)?,
     };
     for first in (0..products).step_by(gifts.len()) {

@@ -6,6 +6,7 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::Language;
 use crate::variant::{Variant, is_default};
 
 /// The shop's id of a product.
@@ -15,31 +16,6 @@ pub struct GiftId(pub String);
 impl fmt::Display for GiftId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0)
-    }
-}
-
-/// A language that products are written in. Shoppers are answered in the first three.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    En,
-    Uk,
-    Az,
-    Ru,
-}
-
-impl Language {
-    pub const ALL: [Self; 4] = [Self::En, Self::Uk, Self::Az, Self::Ru];
-    pub const SPOKEN: [Self; 3] = [Self::En, Self::Uk, Self::Az];
-
-    /// Reads the language of a locale such as `uk-UA`. `ua`, a common slip, is Ukrainian too.
-    pub fn of_locale(locale: &str) -> Option<Self> {
-        let code = locale.trim().split(['-', '_']).next()?.to_ascii_lowercase();
-        Self::ALL.into_iter().find(|language| language.code() == code).or((code == "ua").then_some(Self::Uk))
-    }
-
-    pub fn code(self) -> &'static str {
-        ["en", "uk", "az", "ru"][self as usize]
     }
 }
 

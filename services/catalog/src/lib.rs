@@ -3,6 +3,7 @@
 mod correction;
 mod curation;
 mod gift;
+mod language;
 mod money;
 mod progress;
 mod rates;
@@ -13,7 +14,8 @@ mod working_days;
 
 pub use correction::{Campaign, Correction, MeantFor};
 pub use curation::{Curation, link_step};
-pub use gift::{AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Text};
+pub use gift::{AgeRange, Fulfilment, Gender, Gift, GiftId, Text};
+pub use language::{Language, LanguageSet};
 pub use money::{Currency, Money, PriceKey};
 pub use progress::{Progress, Silent};
 pub use rates::{BankRates, Rates};

@@ -57,7 +57,7 @@ fn tokens(text: &str) -> u64 {
 fn interests_below(parent: Option<InterestId>, taxonomy: &Taxonomy) -> Vec<String> {
     let children = taxonomy.interests().filter(|(_, interest)| interest.parent == parent);
     let describe = |(id, interest): (InterestId, &giftgenius_taxonomy::Interest)| {
-        let name = interest.name.get(Language::En);
+        let name = interest.name.get(Language::EN);
         let is_unclear = taxonomy.shops_interests.contains(&id)
             || !name.to_lowercase().starts_with(&interest.id[..interest.id.floor_char_boundary(3)]);
         let name = if is_unclear { format!(" = {name}") } else { String::new() };

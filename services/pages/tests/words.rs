@@ -18,18 +18,18 @@ fn messages(words: &Value, path: &str, found: &mut BTreeMap<String, (String, BTr
 
 #[test]
 fn each_language_translates_every_message_and_keeps_its_placeholders() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../index-data/pages");
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../index-data/languages");
     let read = |path: std::path::PathBuf| {
         let mut found = BTreeMap::new();
         messages(&serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap(), "", &mut found);
         found
     };
-    let english = read(folder.join("en.json"));
+    let english = read(folder.join("en/pages.json"));
     let others: Vec<_> = folder
         .read_dir()
         .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| !path.ends_with("en.json"))
+        .map(|entry| entry.unwrap().path().join("pages.json"))
+        .filter(|path| path.exists() && !path.ends_with("en/pages.json"))
         .collect();
     assert!(english.len() > 100 && others.len() >= 2);
     for path in others {
@@ -37,7 +37,9 @@ fn each_language_translates_every_message_and_keeps_its_placeholders() {
         assert!(own.keys().eq(english.keys()), "{path:?} has other keys than English");
         for ((key, (text, names)), (original, wanted)) in own.iter().zip(english.values()) {
             assert_eq!(names, wanted, "{path:?}{key}");
-            assert_ne!(text, original, "{path:?}{key} is still English");
+            // One word, such as "Budget", may be the same in two languages.
+            let words = original.split(' ').filter(|word| !word.contains('{')).count();
+            assert!(text != original || words < 2, "{path:?}{key} is still English");
         }
     }
 }

@@ -24,7 +24,7 @@ fn id_of<'a>(field: &str, given: &str, entries: impl Iterator<Item = (&'a str, O
     }
     let ids = entries.iter().map(|(id, _)| (plain(id), *id));
     let names = entries.iter().filter_map(|(id, names)| Some((*id, (*names)?)));
-    let names = names.flat_map(|(id, names)| Language::SPOKEN.map(|language| (plain(names.get(language)), id)));
+    let names = names.flat_map(|(id, names)| Language::spoken().map(move |language| (plain(names.get(language)), id)));
     let spellings: Vec<(String, &str)> = ids.chain(names).collect();
     if let Some((_, id)) = spellings.iter().find(|(name, _)| *name == wanted) {
         return Ok((*id).to_owned());

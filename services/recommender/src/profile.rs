@@ -42,7 +42,7 @@ impl Recommender<'_> {
         let own = locale.trim().is_empty().then(|| taxonomy.language_of(description)).flatten();
         let language = own.unwrap_or(self.settings.language_for(locale));
         let mut profile = taxonomy.profile(description, language);
-        let mut likes = Vec::new();
+        let (is_unread, mut likes) = (profile.is_unread, Vec::new());
         let ids = |ids: Vec<_>| ids.into_iter().map(|id| taxonomy.interest(id).id.clone());
         for value in interests.iter().map(|value| value.trim()) {
             match taxonomy.wish(value, Purpose::Seek, language) {
@@ -84,7 +84,10 @@ impl Recommender<'_> {
             budget: profile.budget.and_then(|stated| self.budget(stated)),
             arrive_within_days: days.filter(|days| *days <= MAX_DAYS),
             language,
-            question: likes.is_empty().then(|| Speaker::new(language, locale).say(question, [])),
+            question: match is_unread {
+                true => Some(Speaker::new(Language::EN, "").say("question-language", [])),
+                false => likes.is_empty().then(|| Speaker::new(language, locale).say(question, [])),
+            },
             segments: passable(likes, MAX_VALUES - 1).into_iter().chain(stage).collect(),
             avoid: passable(profile.avoid, MAX_VALUES),
             recipient,

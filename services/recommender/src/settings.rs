@@ -26,7 +26,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             name: String::new(),
-            language: Language::En,
+            language: Language::EN,
             link_params: Vec::new(),
             legal_age: 21,
             review_safe: false,
@@ -49,7 +49,7 @@ impl Settings {
     }
 
     pub fn language_for(&self, locale: &str) -> Language {
-        Language::of_locale(locale).filter(|language| Language::SPOKEN.contains(language)).unwrap_or(self.language)
+        Language::of_locale(locale).filter(|language| language.is_spoken()).unwrap_or(self.language)
     }
 
     /// A product link with the shop's parameters, except those that it already has.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use giftgenius_catalog::{
-    AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Money, Sale, Text, Variant, visible, web_link,
+    AgeRange, Fulfilment, Gender, Gift, GiftId, Language, LanguageSet, Money, Sale, Text, Variant, visible, web_link,
 };
 use giftgenius_proto::v1;
 use giftgenius_recommender::limits::{
@@ -93,8 +93,16 @@ fn variant(wire: v1::CatalogVariant, lone_id: Option<&str>, shop: Recommender) -
 }
 
 fn text(wire: v1::GiftText) -> Result<Text> {
-    let unknown =
-        || refuse("texts.language", format!("is {}; use en, uk, az or ru, or leave it out", quoted(&wire.language)));
+    let unknown = || {
+        refuse(
+            "texts.language",
+            format!(
+                "is {}; use one of {}, or leave it out",
+                quoted(&wire.language),
+                LanguageSet::from_iter(Language::all())
+            ),
+        )
+    };
     let language =
         (!wire.language.is_empty()).then(|| Language::of_locale(&wire.language).ok_or_else(unknown)).transpose()?;
     let title = optional("texts.title", wire.title, Gift::MAX_TITLE_CHARS)?;
@@ -120,7 +128,7 @@ fn ages(min: Option<f64>, max: Option<f64>) -> Result<Option<AgeRange>> {
 pub(crate) fn gift(wire: v1::CatalogGift, shop: Recommender) -> Result<Gift> {
     check_id("id", &wire.id)?;
     for (field, count, most) in
-        [("texts", wire.texts.len(), Language::ALL.len()), ("variants", wire.variants.len(), MAX_VARIANTS)]
+        [("texts", wire.texts.len(), Language::COUNT), ("variants", wire.variants.len(), MAX_VARIANTS)]
     {
         check_count(field, count, most)?;
         if count == 0 {

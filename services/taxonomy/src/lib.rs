@@ -5,9 +5,9 @@
 
 mod compile;
 mod fit;
-mod lexicon;
 mod model;
 mod named_enum;
+mod phrasebook;
 mod reading;
 mod request;
 mod source;
@@ -27,7 +27,8 @@ pub use reading::{Excerpt, Reading, TextKey};
 pub use request::{Deadline, Profile, Purpose, StatedBudget, Wish, Words, stems_of_words};
 pub use source::{ShopTaxonomy, TaxonomyError};
 pub use tag::{
-    Affinity, AgeSource, Audience, Clue, Field, Opinions, ShopProfile, Source, Tagged, Tagger, Tags, Workings,
-    is_written_in, text_for_model,
+    Affinity, AgeSource, Audience, Clue, Field, LanguageSample, Opinions, ShopProfile, Source, Tagged, Tagger, Tags,
+    Workings, text_for_model,
 };
 pub use terms::touching;
+pub use text::language::is_written_in;

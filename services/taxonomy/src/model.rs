@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use giftgenius_catalog::{AgeRange, Gender, Language, MeantFor};
 use serde::{Deserialize, Serialize};
 
-use crate::lexicon::{Lexicon, Vocabulary};
 use crate::named_enum::named_enum;
+use crate::phrasebook::Phrasebooks;
 use crate::talk::Talk;
 use crate::weights::Weights;
 use crate::{ShopTaxonomy, TaxonomyError, compile};
@@ -106,12 +106,12 @@ impl Traits {
 
 /// A wording in each language that shoppers are answered in.
 #[derive(Clone, Debug, Default)]
-pub struct Names(pub(crate) [String; 3]);
+pub struct Names(pub(crate) [String; Language::COUNT]);
 
 impl Names {
     /// Falls back on English, for a shop's own entries.
     pub fn get(&self, language: Language) -> &str {
-        self.0.get(language as usize).filter(|name| !name.is_empty()).unwrap_or(&self.0[0])
+        self.0.get(language.index()).filter(|name| !name.is_empty()).unwrap_or(&self.0[0])
     }
 }
 
@@ -298,10 +298,17 @@ pub(crate) enum Grammar {
     Unisex,
     Adults,
     Allergy,
+    Through,
+    Of,
+    Is,
+    YearsOld,
     #[serde(skip)]
     Number(u8),
     #[serde(skip)]
     Nth(u8),
+    /// One word for a child of this age.
+    #[serde(skip)]
+    Aged(u8),
 }
 
 /// What a phrase means.
@@ -338,11 +345,7 @@ pub struct Taxonomy {
     /// The interests that the shop's own file adds.
     pub shops_interests: Vec<InterestId>,
     pub(crate) weights: Weights,
-    pub(crate) vocabulary: Vocabulary,
-    pub(crate) in_products: Lexicon<Meaning>,
-    pub(crate) in_requests: Lexicon<Meaning>,
-    /// The words of requests' phrases, for mending slips of typing.
-    pub(crate) spellings: Vec<Box<str>>,
+    pub(crate) phrasebooks: Phrasebooks,
     pub(crate) fingerprint: u64,
 }
 
@@ -365,6 +368,11 @@ impl Taxonomy {
             tracing::warn!(%error, "leaving out what the stored shop taxonomy says of entries that no longer exist");
             Self::load(shop.map(|shop| crate::stored::pruned(shop, &Self::built_in())).as_ref())
         })
+    }
+
+    /// Prepares every language's phrases, which otherwise the first text in each waits for.
+    pub fn prepare_languages(&self) {
+        Language::all().for_each(|language| _ = self.phrasebooks.get(language));
     }
 
     /// Changes whenever the same gift could get other tags.

@@ -44,10 +44,10 @@ pub struct Excerpt<T> {
 impl<'a> Excerpt<&'a str> {
     pub fn of(gift: &'a Gift) -> Self {
         Self {
-            title: clip(gift.title(Language::En), TITLE_CHARS),
+            title: clip(gift.title(Language::EN), TITLE_CHARS),
             category: gift.category.as_deref().unwrap_or_default(),
             brand: gift.brand.as_deref().unwrap_or_default(),
-            description: clip(gift.description(Language::En), DESCRIPTION_CHARS),
+            description: clip(gift.description(Language::EN), DESCRIPTION_CHARS),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The taxonomy's files as they are written, and the errors in them.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use giftgenius_catalog::{Gender, Language};
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, DeserializeSeed, Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::Spanned;
 
 use crate::Relationship;
@@ -32,6 +34,7 @@ pub(crate) struct Origin<'a> {
     file: &'a str,
     text: &'a str,
     offset: usize,
+    pub(crate) is_shops: bool,
 }
 
 impl Origin<'_> {
@@ -43,22 +46,72 @@ impl Origin<'_> {
     }
 }
 
+/// A key of a table: one of its own, or a language's code.
+enum Key {
+    Own(&'static str),
+    Words(Language),
+}
+
+struct KeyAmong(&'static [&'static str]);
+
+impl<'de> DeserializeSeed<'de> for KeyAmong {
+    type Value = Key;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Key, D::Error> {
+        let key = String::deserialize(deserializer)?;
+        let own = self.0.iter().find(|own| **own == key).map(|own| Key::Own(own));
+        own.or_else(|| Language::of_code(&key).map(Key::Words)).ok_or_else(|| {
+            let known = self.0.iter().copied().chain(Language::all().map(Language::code));
+            let known: Vec<String> = known.map(|name| format!("`{name}`")).collect();
+            D::Error::custom(format!("unknown field `{key}`, expected one of {}", known.join(", ")))
+        })
+    }
+}
+
 /// Declares a table that has an entry per language beside its own keys. Serde's `flatten` would lose line numbers.
 macro_rules! table {
     ($name:ident, per_language: $words:ty, { $($key:ident: $kind:ty),* $(,)? }) => {
-        #[derive(Default, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
+        #[derive(Default)]
         pub(crate) struct $name {
             $(pub(crate) $key: $kind,)*
-            en: $words,
-            uk: $words,
-            az: $words,
-            ru: $words,
+            words: Vec<(Language, $words)>,
         }
 
         impl $name {
+            fn of(language: Language, words: $words) -> Self {
+                Self { words: vec![(language, words)], ..Self::default() }
+            }
+
             pub(crate) fn languages(&self) -> impl Iterator<Item = (Language, &$words)> {
-                Language::ALL.into_iter().zip([&self.en, &self.uk, &self.az, &self.ru])
+                self.words.iter().map(|(language, words)| (*language, words))
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_map(Self::default())
+            }
+        }
+
+        impl<'de> Visitor<'de> for $name {
+            type Value = Self;
+
+            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str("a table")
+            }
+
+            fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
+                while let Some(key) = map.next_key_seed(KeyAmong(&[$(stringify!($key)),*]))? {
+                    match key {
+                        Key::Words(language) => self.words.push((language, map.next_value()?)),
+                        Key::Own(key) => {
+                            $(if key == stringify!($key) {
+                                self.$key = map.next_value()?;
+                            })*
+                        }
+                    }
+                }
+                Ok(self)
             }
         }
     };
@@ -138,7 +191,30 @@ struct File {
     weights: Option<WeightsTable>,
 }
 
-/// The tables of one sort by id. A shop's table follows the built-in one that it adds to.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct KindWords {
+    name: String,
+    phrases: String,
+}
+
+/// A file of one language's folder.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct PhraseFile {
+    interest: Written<Wording>,
+    kind: Written<KindWords>,
+    occasion: Written<Wording>,
+    #[serde(rename = "trait")]
+    traits: Written<Wording>,
+    ingredient: Written<Wording>,
+    person: Written<String>,
+    stage: Written<String>,
+    grammar: Written<String>,
+    talk: Written<String>,
+}
+
+/// The tables of one sort by id. The languages' tables follow the one that they add to, and a shop's comes last.
 pub(crate) type Tables<'a, T> = BTreeMap<String, Vec<(Origin<'a>, T)>>;
 
 #[derive(Default)]
@@ -167,12 +243,41 @@ fn merge<'a, T>(tables: &mut Tables<'a, T>, written: Written<T>, file: Origin<'a
     }
 }
 
+fn merge_words<'a, W, T>(tables: &mut Tables<'a, T>, written: Written<W>, file: Origin<'a>, table: impl Fn(W) -> T) {
+    for (id, words) in written {
+        let origin = Origin { offset: id.span().start, ..file };
+        tables.entry(id.into_inner()).or_default().push((origin, table(words)));
+    }
+}
+
+fn parse<T: DeserializeOwned>(file: Origin) -> Result<T, TaxonomyError> {
+    toml::from_str(file.text).map_err(|error| {
+        Origin { offset: error.span().map_or(0, |span| span.start), ..file }.error("", error.message())
+    })
+}
+
 impl<'a> Source<'a> {
-    pub(crate) fn add(&mut self, file: &'a str, text: &'a str) -> Result<(), TaxonomyError> {
-        let origin = Origin { file, text, offset: 0 };
-        let written: File = toml::from_str(text).map_err(|error| {
-            Origin { offset: error.span().map_or(0, |span| span.start), ..origin }.error("", error.message())
-        })?;
+    pub(crate) fn add_phrases(&mut self, own: Language, file: &'a str, text: &'a str) -> Result<(), TaxonomyError> {
+        let origin = Origin { file, text, offset: 0, is_shops: false };
+        let written: PhraseFile = parse(origin)?;
+        merge_words(&mut self.interests, written.interest, origin, |words| InterestTable::of(own, words));
+        merge_words(&mut self.kinds, written.kind, origin, |KindWords { name, phrases }| KindTable {
+            name: [(own.code().to_owned(), name)].into(),
+            ..KindTable::of(own, phrases)
+        });
+        merge_words(&mut self.occasions, written.occasion, origin, |words| OccasionTable::of(own, words));
+        merge_words(&mut self.traits, written.traits, origin, |words| TraitTable::of(own, words));
+        merge_words(&mut self.ingredients, written.ingredient, origin, |words| IngredientTable::of(own, words));
+        merge_words(&mut self.people, written.person, origin, |words| PersonTable::of(own, words));
+        merge_words(&mut self.stages, written.stage, origin, |words| StageTable::of(own, words));
+        merge_words(&mut self.grammar, written.grammar, origin, |words| GrammarTable::of(own, words));
+        merge_words(&mut self.talk, written.talk, origin, |words| GrammarTable::of(own, words));
+        Ok(())
+    }
+
+    pub(crate) fn add(&mut self, file: &'a str, text: &'a str, is_shops: bool) -> Result<(), TaxonomyError> {
+        let origin = Origin { file, text, offset: 0, is_shops };
+        let written: File = parse(origin)?;
         merge(&mut self.interests, written.interest, origin, |table| table.replace);
         merge(&mut self.kinds, written.kind, origin, |table| table.replace);
         merge(&mut self.occasions, written.occasion, origin, |table| table.replace);
@@ -186,8 +291,4 @@ impl<'a> Source<'a> {
         merge(&mut self.pins, written.pin, origin, |_| true);
         Ok(())
     }
-}
-
-pub(crate) fn phrases(list: &str) -> impl Iterator<Item = &str> {
-    list.split(',').map(str::trim).filter(|phrase| !phrase.is_empty())
 }

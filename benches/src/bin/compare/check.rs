@@ -62,7 +62,7 @@ impl Checker<'_> {
         let taxonomy = self.0.taxonomy();
         let has = |id: &InterestId| product.tags.affinity(*id).is_some();
         let suits = |id: &InterestId| has(id) || taxonomy.interest(*id).related.iter().any(has);
-        match taxonomy.wish(value, Purpose::Seek, Language::En) {
+        match taxonomy.wish(value, Purpose::Seek, Language::EN) {
             Wish::Interests(ids) => ids.iter().any(suits),
             Wish::Words(words) => {
                 words.stems.iter().all(|stems| product.words.iter().any(|(stem, _)| stems.contains(stem)))

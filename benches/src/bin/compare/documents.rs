@@ -74,7 +74,7 @@ impl Document {
         let occasions = tags.occasions.iter().map(|(id, fit)| weigh(&taxonomy.occasion(*id).id, *fit));
         Ok(Self {
             id: gift.id.0.clone(),
-            title: gift.title(Language::En).to_owned(),
+            title: gift.title(Language::EN).to_owned(),
             url: gift.url.clone(),
             image: gift.images.first().cloned(),
             prices,
@@ -108,7 +108,7 @@ pub(crate) fn write(snapshot: &Snapshot, path: &Path, line: fn(&Document) -> ser
 pub(crate) fn understood(request: &Request, snapshot: &Snapshot) -> Result<Request> {
     let (mut understood, taxonomy) = (request.clone(), snapshot.taxonomy());
     let Some(word) = &request.words else { return Ok(understood) };
-    match taxonomy.wish(word, Purpose::Seek, Language::En) {
+    match taxonomy.wish(word, Purpose::Seek, Language::EN) {
         Wish::Interests(ids) => {
             understood.segments.extend(ids.into_iter().map(|id| taxonomy.interest(id).id.clone()));
             understood.words = None;

@@ -8,7 +8,7 @@ use giftgenius_catalog::{Currency, Gift, Language, Progress, Rates};
 use giftgenius_feeds::{Import, KeptDownloads, Report, display_name};
 use giftgenius_index::{Corrections, Ids, IndexDirectory, Readings, Recipe, Writer};
 use giftgenius_orders::Checkout;
-use giftgenius_taxonomy::{ShopProfile, Taxonomy};
+use giftgenius_taxonomy::{LanguageSample, ShopProfile, Taxonomy};
 use jiff::Timestamp;
 
 use super::enrichment::Enrichment;
@@ -153,7 +153,7 @@ impl Job<'_> {
         let (bar, recipe) = (Bar::new(), read.recipe.clone());
         let mut build = match (read.flags.model(&read.config, &bar)?, read.config.semantic.languages.as_slice()) {
             (None, _) => writer.begin(recipe)?,
-            (Some((model, name)), []) => writer.begin_with_model(recipe, model, name, &[Language::En])?,
+            (Some((model, name)), []) => writer.begin_with_model(recipe, model, name, &[Language::EN])?,
             (Some((model, name)), languages) => writer.begin_with_model(recipe, model, name, languages)?,
         };
         let (directory, recipe) = (&site.directory, read.recipe.clone());
@@ -233,6 +233,13 @@ fn cart_warning(report: &Report, config: &Config) -> Option<String> {
     })
 }
 
+fn language_warning(name: &str) -> String {
+    format!(
+        "the catalog seems to be in {name}, which GiftGenius cannot read: few gifts will be found, and a minor is offered \
+         only what states its ages or is plainly a child's; set up [enrich] to have a language model read it"
+    )
+}
+
 impl Read {
     /// Passes the gifts to `take`, and reports on them.
     fn import(
@@ -243,9 +250,11 @@ impl Read {
     ) -> Result<Outcome> {
         let taxonomy = Taxonomy::load_stored(self.recipe.shop_taxonomy.as_ref())?;
         let (mut ids, mut idle_pins) = (Ids::default(), taxonomy.pinned_ids().collect::<BTreeSet<_>>());
+        let mut sample = LanguageSample::default();
         let mut report = self.import.gifts(&self.config.curation()?, &self.recipe.rates, bar, |gifts| {
             for gift in &gifts {
                 ids.add(&gift.id);
+                sample.add(gift);
                 idle_pins.remove(gift.id.0.as_str());
             }
             take(gifts)
@@ -253,6 +262,8 @@ impl Read {
         let idle =
             |id| format!("catalog.taxonomy pins {id:?}, which is no product's id in the feed; check its spelling");
         report.warnings.extend(idle_pins.into_iter().map(idle).chain(cart_warning(&report, &self.config)));
+        let lacking = sample.lacking_language(&taxonomy).filter(|_| self.config.enrich.is_none());
+        report.warnings.extend(lacking.map(language_warning));
         let changes = directory.and_then(IndexDirectory::current_ids).map(|earlier| ids.changes_from(&earlier));
         Ok(Outcome::new(report, &self.recipe, changes, self.kept))
     }

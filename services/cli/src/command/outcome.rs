@@ -28,7 +28,7 @@ pub(crate) struct Named {
 impl Named {
     /// Adds to a list until it is long enough to give an idea.
     pub(crate) fn add<'a>(list: &mut Vec<Self>, gifts: impl Iterator<Item = &'a Gift>) {
-        let named = |gift: &Gift| Self { id: gift.id.0.clone(), title: gift.title(Language::En).to_owned() };
+        let named = |gift: &Gift| Self { id: gift.id.0.clone(), title: gift.title(Language::EN).to_owned() };
         list.extend(gifts.take(NAMED.saturating_sub(list.len())).map(named));
     }
 }
@@ -57,9 +57,9 @@ impl Sample {
 impl fmt::Display for Sample {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let gift = &self.gift;
-        write!(out, "\n{}  {}", gift.id, gift.title(Language::En))?;
+        write!(out, "\n{}  {}", gift.id, gift.title(Language::EN))?;
         let fields = [
-            ("about", Some(clip(gift.description(Language::En), 100).replace('\n', " "))),
+            ("about", Some(clip(gift.description(Language::EN), 100).replace('\n', " "))),
             ("category", gift.category.clone()),
             ("brand", gift.brand.clone()),
             ("ages", gift.ages.map(|ages| ages.to_string())),

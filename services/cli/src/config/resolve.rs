@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use giftgenius_catalog::{Curation, Gift, Language, web_link};
+use giftgenius_catalog::{Curation, Gift, Language, LanguageSet, web_link};
 use giftgenius_enrich::{EnrichSettings, Server};
 use giftgenius_events::EventSettings;
 use giftgenius_feeds::RateSources;
@@ -74,8 +74,10 @@ impl Config {
     pub(crate) fn settings(&self) -> Result<Settings> {
         let (shop, defaults) = (&self.shop, Settings::default());
         let spoken = |code: &String| {
-            let language = Language::of_locale(code).filter(|language| Language::SPOKEN.contains(language));
-            language.with_context(|| format!("shop.language is {code:?}; use en, uk or az"))
+            let language = Language::of_locale(code).filter(|language| language.is_spoken());
+            language.with_context(|| {
+                format!("shop.language is {code:?}; use one of {}", LanguageSet::from_iter(Language::spoken()))
+            })
         };
         ensure!(shop.legal_age.is_none_or(|age| (16..=120).contains(&age)), "shop.legal_age must be from 16 to 120");
         let origin = |origin: &String| {

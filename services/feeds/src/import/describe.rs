@@ -84,9 +84,20 @@ impl<'a> Description<'a> {
         (self.heads.is_empty() && names_option && varies).then_some(stem)
     }
 
+    /// Those of its rows' texts. The first is shown to shoppers whose own is missing, so it is one that they are answered in.
+    fn languages(&self) -> Vec<Option<Language>> {
+        let mut languages: Vec<_> = self.rows().flat_map(|row| &row.texts).map(|text| text.language).collect();
+        languages.push(None);
+        languages.sort_by_key(|language| {
+            language.map(|own| (!own.is_spoken(), own != Language::EN, own != Language::UK, own))
+        });
+        languages.dedup();
+        languages
+    }
+
     fn texts(&self) -> Result<Vec<Text>, Flaw> {
         let mut texts: Vec<Text> = Vec::new();
-        for language in [None, Some(Language::En), Some(Language::Uk), Some(Language::Az), Some(Language::Ru)] {
+        for language in self.languages() {
             let written = || self.rows().flat_map(|row| &row.texts).filter(move |text| text.language == language);
             let titles: Vec<&str> =
                 written().map(|text| text.title.as_str()).filter(|title| !title.is_empty()).collect();

@@ -35,7 +35,7 @@ fn recognise(header: &Header) -> Recognised {
         (Field::Digital, "электронныйтовар|електроннийтовар"),
     ]);
     for (language, code) in
-        [(None, ""), (Some(Language::Uk), "ua"), (Some(Language::Ru), "ru"), (Some(Language::En), "en")]
+        [(None, ""), (Some(Language::UK), "ua"), (Some(Language::RU), "ru"), (Some(Language::EN), "en")]
     {
         let names = [
             (Field::Title, "название#|назва#"),

@@ -41,7 +41,7 @@ fn recognise(header: &Header) -> Recognised {
     ]);
     let fields = fields.with(
         header,
-        Some(Language::Uk),
+        Some(Language::UK),
         &[(Field::Title, TITLE_UK), (Field::Description, "описукр|описаниеукр")],
     );
     // Each has three columns, under the same headers as all the others.

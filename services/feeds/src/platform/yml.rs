@@ -97,7 +97,7 @@ fn offer(offer: &Element, categories: &Categories) -> Row {
 
 fn parameter(row: &mut Row, element: &Element) {
     // Rozetka gives a value for each language, and one says it all.
-    let is_ukrainian = |value: &&Element| value.attribute("lang").and_then(Language::of_locale) == Some(Language::Uk);
+    let is_ukrainian = |value: &&Element| value.attribute("lang").and_then(Language::of_locale) == Some(Language::UK);
     let values: Vec<&Element> = element.children.iter().filter(|value| !value.text.trim().is_empty()).collect();
     let language =
         values.iter().copied().find(is_ukrainian).or(values.first().copied()).map(|own| own.attribute("lang"));

@@ -206,8 +206,8 @@ pub(crate) fn meaning(name: &str) -> Option<Meaning> {
         match (base.field, price::unit(suffix)) {
             (Field::Title | Field::Description, _) => {
                 let suffix = match &*suffix.to_lowercase() {
-                    "укр" => Language::Uk,
-                    "рус" | "рос" => Language::Ru,
+                    "укр" => Language::UK,
+                    "рус" | "рос" => Language::RU,
                     code => Language::of_locale(code)?,
                 };
                 Some(Meaning { language: Some(suffix), ..base })

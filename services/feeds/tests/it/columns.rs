@@ -52,7 +52,7 @@ fn a_map_overrules_a_columns_name() {
     let shop = Shop::mapping(&["id=title", "price=Shop price", "title_uk=Label"]);
     let catalog = shop.read("title,price,Shop price,Label\nMug,4,10,Чашка\n").unwrap();
     assert_eq!(catalog.offers(), ["Mug: 10.00 USD"]);
-    assert_eq!((catalog.gifts[0].title(Language::En), catalog.gifts[0].title(Language::Uk)), ("Mug", "Чашка"));
+    assert_eq!((catalog.gifts[0].title(Language::EN), catalog.gifts[0].title(Language::UK)), ("Mug", "Чашка"));
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn woocommerce_translations_are_one_product() {
          3,variable,Змій,,,uk,a\n4,variation,Змій - Червоний,9,id:3,uk,b\n5,simple,Mug,7,,en,\n6,simple,Jug,8,,en,\n",
     );
     assert_eq!(catalog.shelf(), ["1, Red, 9.00 USD", "5, 7.00 USD", "6, 8.00 USD"]);
-    assert_eq!((catalog.gifts[0].title(Language::En), catalog.gifts[0].title(Language::Uk)), ("Kite", "Змій"));
+    assert_eq!((catalog.gifts[0].title(Language::EN), catalog.gifts[0].title(Language::UK)), ("Kite", "Змій"));
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn googles_structured_texts_are_the_title_and_the_description() {
     );
     let table = "id\tstructured_title\tstructured_description\tprice\n1\ttrained_algorithmic_media:\"Kite: Red\"\t:It flies\t9\n";
     for gift in [read(xml), read(table)].iter().map(|catalog| &catalog.gifts[0]) {
-        assert_eq!((gift.title(Language::En), gift.description(Language::En)), ("Kite: Red", "It flies"));
+        assert_eq!((gift.title(Language::EN), gift.description(Language::EN)), ("Kite: Red", "It flies"));
     }
 }
 
@@ -151,7 +151,7 @@ fn the_commerce_protocol_names_groups_downloads_and_what_it_does_not_know() {
          a,atlas,Atlas,PDF,9 USD,unknown,true,\"{\"\"form\"\":\"\"PDF\"\"}\"\n",
     );
     assert_eq!(catalog.shelf(), ["atlas, PDF, 9.00 USD, 0 left"]);
-    assert_eq!((catalog.gifts[0].title(Language::En), catalog.gifts[0].fulfilment), ("Atlas", Fulfilment::Digital));
+    assert_eq!((catalog.gifts[0].title(Language::EN), catalog.gifts[0].fulfilment), ("Atlas", Fulfilment::Digital));
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn woocommerce_ships_a_book_that_is_also_a_download() {
          1,variable,Atlas,,\n",
     );
     assert_eq!(catalog.offers(), ["2: 9.00 USD", "3: 30.00 USD"]);
-    assert_eq!((catalog.gifts[0].title(Language::En), catalog.gifts[0].fulfilment), ("Atlas", Fulfilment::Physical));
+    assert_eq!((catalog.gifts[0].title(Language::EN), catalog.gifts[0].fulfilment), ("Atlas", Fulfilment::Physical));
 }
 
 #[test]
@@ -222,7 +222,7 @@ fn proms_sheet_has_a_title_in_each_language() {
          B,Кувшин,Глечик,300,UAH,-,502,\n",
     );
     assert_eq!(catalog.offers(), ["501: 120.00 UAH", "502: 300.00 UAH, 0 left"]);
-    assert_eq!(catalog.gifts[0].title(Language::Uk), "Кухоль");
+    assert_eq!(catalog.gifts[0].title(Language::UK), "Кухоль");
 }
 
 #[test]
@@ -242,7 +242,7 @@ fn atom_may_describe_a_product_in_its_content() {
         "<feed><entry><g:id>1</g:id><title>Mug</title><content type=\"html\">&lt;p&gt;Stoneware&lt;/p&gt;</content>\
          <g:price>10 USD</g:price></entry></feed>",
     );
-    assert_eq!(catalog.gifts[0].description(Language::En), "Stoneware");
+    assert_eq!(catalog.gifts[0].description(Language::EN), "Stoneware");
 }
 
 #[test]
@@ -295,7 +295,7 @@ fn a_full_woocommerce_export_is_read_in_any_language() {
     let catalog = read(format!("{header}\n{parent}\n{variation}\n"));
     assert_eq!(catalog.offers(), ["2: 10.00 USD, 4 left"]);
     let (gift, variant) = (&catalog.gifts[0], &catalog.gifts[0].variants[0]);
-    assert_eq!((gift.title(Language::En), gift.category.as_deref()), ("Muki", Some("Keittiö")));
+    assert_eq!((gift.title(Language::EN), gift.category.as_deref()), ("Muki", Some("Keittiö")));
     assert_eq!(variant.option_values(), "Sininen");
     assert_eq!(variant.sale.as_ref().unwrap().ends.unwrap().to_string(), "2020-02-01T00:00:00Z");
 }
@@ -350,7 +350,7 @@ fn yml_may_name_its_one_currency_once_and_languages_in_attributes() {
          <param name=\"Мінімальний вік\" unit=\"років\">3</param></offer></yml_catalog>",
     );
     assert_eq!(catalog.offers(), ["1: 90.00 UAH"]);
-    assert_eq!(catalog.gifts[0].title(Language::Uk), "Кубики дерев'яні");
+    assert_eq!(catalog.gifts[0].title(Language::UK), "Кубики дерев'яні");
     assert_eq!(catalog.gifts[0].ages, Some(AgeRange::years(3, 120)));
 }
 
@@ -382,7 +382,7 @@ fn a_product_is_not_named_after_its_first_variant() {
          3,cap,Cap - Red Sox,Red,10\n\
          4,cap,Cap - Red Sox,Blue,10\n",
     );
-    assert_eq!((catalog.gifts[0].title(Language::En), catalog.gifts[1].title(Language::En)), ("Tee", "Cap - Red Sox"));
+    assert_eq!((catalog.gifts[0].title(Language::EN), catalog.gifts[1].title(Language::EN)), ("Tee", "Cap - Red Sox"));
 }
 
 #[test]
@@ -406,7 +406,7 @@ fn woocommerce_survives_a_script_and_a_row_of_totals() {
 #[test]
 fn a_feed_may_list_a_product_beside_its_variants() {
     let catalog = read("id,item_group_id,title,price\n5,,Tee,10\n6,5,Tee - Red,12\n");
-    assert_eq!((catalog.gifts.len(), catalog.gifts[0].title(Language::En)), (1, "Tee"));
+    assert_eq!((catalog.gifts.len(), catalog.gifts[0].title(Language::EN)), (1, "Tee"));
     assert_eq!(catalog.offers(), ["5: 10.00 USD", "6: 12.00 USD"]);
 }
 

@@ -43,7 +43,7 @@ fn a_quote_in_a_tab_separated_file_may_be_only_a_character() {
          3\t\"Hi\" mug\t9\t\"One\nand \"\"two\"\"\"\n4\t\"A\ttab\"\t9\t\"Last\"\n",
     );
     let texts: Vec<_> =
-        catalog.gifts.iter().map(|gift| (gift.title(Language::En), gift.description(Language::En))).collect();
+        catalog.gifts.iter().map(|gift| (gift.title(Language::EN), gift.description(Language::EN))).collect();
     assert_eq!(texts[..3], [("\"Best kite", "\"It flies"), ("Tray 12\"", ""), ("\"Hi\" mug", "One\nand \"two\"")]);
     assert_eq!(texts[3..], [("A tab", "Last")]);
 }

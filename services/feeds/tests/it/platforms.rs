@@ -159,7 +159,7 @@ fn amazon_has_no_count_for_what_it_ships_itself() {
     );
     assert_eq!(catalog.shelf(), ["K-1, 20.00 USD", "K-2, 22.00 USD, 0 left"]);
     assert_eq!(
-        (link(&catalog), catalog.gifts[0].title(Language::En)),
+        (link(&catalog), catalog.gifts[0].title(Language::EN)),
         ("https://www.amazon.com/dp/B01", "\"Big\" Kite")
     );
     assert_says(&catalog.report.warnings[0], "no quantities for 1 products");
@@ -185,7 +185,7 @@ fn magento_gathers_children_and_store_views() {
     let kite = &catalog.gifts[0];
     assert_eq!(catalog.shelf()[0], "kite, S, short, 15.00 USD, 3 left");
     assert_eq!(kite.variants[0].sale.as_ref().unwrap().ends.unwrap().to_string(), "2099-04-06T00:00:00Z");
-    assert_eq!((kite.title(Language::Uk), kite.category.as_deref()), ("Змій", Some("Toys > Kites")));
+    assert_eq!((kite.title(Language::UK), kite.category.as_deref()), ("Змій", Some("Toys > Kites")));
     assert_eq!(
         (link(&catalog), &*kite.images[0]),
         ("/big-kite.html", &*format!("{SHOP}/media/catalog/product/k/i/kite.jpg"))
@@ -343,7 +343,7 @@ fn horoshop_groups_modifications_under_their_parent() {
     );
     assert_eq!(catalog.shelf(), ["K1, Синій, 400.00 UAH", "K1, Білий, 450.00 UAH, 0 left", "M1, 90.00 UAH, 4 left"]);
     assert_eq!(
-        (catalog.gifts[0].title(Language::Uk), catalog.gifts[0].category.as_deref()),
+        (catalog.gifts[0].title(Language::UK), catalog.gifts[0].category.as_deref()),
         ("Змій", Some("Іграшки > Змії"))
     );
 }

@@ -54,7 +54,7 @@ fn every_kind_of_update_in_its_journal_is_applied() {
     let snapshot = index.snapshot();
     assert_eq!(on_offer(&snapshot), ["ball 20", "course 40", "kite 18", "mug 14", "scarf 30", "teapot 22.5"]);
     let kite = index.latest("kite-red").unwrap().unwrap();
-    assert_eq!((kite.title(Language::Az), kite.variants[0].stock), ("Çərpələng", Some(6)));
+    assert_eq!((kite.title(Language::of_code("az").unwrap()), kite.variants[0].stock), ("Çərpələng", Some(6)));
     assert_eq!(index.latest("teapot").unwrap().unwrap().variants[0].list_price, Some(32.into()));
     let asks = vec![Matcher::Interest(snapshot.taxonomy().interest_by_id("chess").unwrap())];
     assert_eq!(snapshot.search(&Query { asks, ..Query::default() }).unwrap().total, 1, "it is tagged again");

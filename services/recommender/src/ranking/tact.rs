@@ -17,7 +17,7 @@ const BESIDE_ASKS: f32 = 0.4;
 const FOREIGN_TEXT: f32 = 0.7;
 
 pub(crate) fn legibility(audience: &Audience, language: Language) -> f32 {
-    if audience.readable_in[language as usize] { 1.0 } else { FOREIGN_TEXT }
+    if audience.readable_in.has(language) { 1.0 } else { FOREIGN_TEXT }
 }
 
 /// Whether a child is in the first or last year of ages that are only usual for the kind, where they are least sure.

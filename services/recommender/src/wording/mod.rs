@@ -1,10 +1,10 @@
-//! Sentences in the shopper's language, from the message files in `index-data/messages`.
+//! Sentences in the shopper's language, from its `messages.ftl`.
 
 mod advice;
 mod reason;
 
 use std::cell::OnceCell;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
@@ -16,17 +16,18 @@ use rust_decimal::Decimal;
 pub(crate) use self::advice::advice;
 pub(crate) use self::reason::Reasons;
 
-static BUNDLES: LazyLock<[FluentBundle<FluentResource>; 3]> = LazyLock::new(|| {
-    Language::SPOKEN.map(|language| {
+fn bundle(language: Language) -> &'static FluentBundle<FluentResource> {
+    static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; Language::COUNT] = [const { OnceLock::new() }; _];
+    BUNDLES[language.index()].get_or_init(|| {
         let tested = "a test loads the built-in messages";
-        let source = giftgenius_index_data::MESSAGES[language as usize].to_owned();
+        let source = giftgenius_index_data::language_file(language.code(), "messages.ftl").to_owned();
         let mut bundle = FluentBundle::new_concurrent(vec![language.code().parse().expect(tested)]);
         // Isolation marks would reach the model as noise.
         bundle.set_use_isolating(false);
         bundle.add_resource(FluentResource::try_new(source).expect(tested)).expect(tested);
         bundle
     })
-});
+}
 
 pub(crate) struct Speaker<'a> {
     pub(crate) language: Language,
@@ -40,7 +41,7 @@ impl<'a> Speaker<'a> {
     }
 
     pub(crate) fn say<const N: usize>(&self, id: &str, variables: [(&str, FluentValue); N]) -> String {
-        let bundle = &BUNDLES[self.language as usize];
+        let bundle = bundle(self.language);
         let pattern = bundle.get_message(id).and_then(|message| message.value());
         let mut errors = Vec::new();
         let variables = FluentArgs::from_iter(variables);
@@ -89,9 +90,10 @@ impl<'a> Speaker<'a> {
     pub(crate) fn sentence(&self, text: &str) -> String {
         let mut letters = text.chars();
         let mut sentence = String::with_capacity(text.len() + 2);
-        match letters.next() {
-            Some('i') if self.language == Language::Az => sentence.push('İ'),
-            first => sentence.extend(first.into_iter().flat_map(char::to_uppercase)),
+        if let Some(first) = letters.next() {
+            // Not every language's capital of i is I.
+            let special = bundle(self.language).has_message("capital-i") && first == 'i';
+            sentence += &if special { self.say("capital-i", []) } else { first.to_uppercase().collect() };
         }
         sentence.push_str(letters.as_str());
         if !sentence.ends_with('.') {
@@ -108,23 +110,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_language_has_every_message() {
-        let ids = |source: &'static str| -> Vec<_> {
-            let messages = source.lines().filter(|line| line.starts_with(|sign: char| sign.is_ascii_lowercase()));
-            messages.filter_map(|line| line.split_once(" =")).map(|(id, _)| id).collect()
-        };
-        let [english, ukrainian, azerbaijani] = giftgenius_index_data::MESSAGES.map(ids);
-        assert_eq!((&ukrainian, &azerbaijani), (&english, &english));
-        assert!(BUNDLES.iter().all(|bundle| english.iter().all(|id| bundle.has_message(id))));
-    }
-
-    #[test]
     fn money_is_in_the_shoppers_format() {
         let money = Money::new("112345.5".parse().unwrap(), Currency::USD);
         let shown = |language, locale| Speaker::new(language, locale).money(money);
-        assert_eq!(shown(Language::En, "en-US"), "112,345.50 USD");
-        assert_eq!(shown(Language::En, "en-IN"), "1,12,345.50 USD");
-        assert_eq!(shown(Language::Uk, "uk_UA"), "112\u{a0}345,50 USD");
-        assert_eq!(shown(Language::Az, "ja-JP"), "112.345,50 USD");
+        assert_eq!(shown(Language::EN, "en-US"), "112,345.50 USD");
+        assert_eq!(shown(Language::EN, "en-IN"), "1,12,345.50 USD");
+        assert_eq!(shown(Language::UK, "uk_UA"), "112\u{a0}345,50 USD");
+        assert_eq!(shown(Language::of_code("az").unwrap(), "ja-JP"), "112.345,50 USD");
     }
 }

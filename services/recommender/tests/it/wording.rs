@@ -1,4 +1,4 @@
-//! Reasons and advice in English, Ukrainian and Azerbaijani.
+//! Reasons and advice in each language.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -15,7 +15,11 @@ fn in_locale(locale: &str, request: RecommendRequest) -> RecommendRequest {
 fn each_language_finds_the_same_gifts_and_gives_its_own_reasons() {
     let taxonomy = EXAMPLES.snapshot.taxonomy();
     let coffee = taxonomy.interest(taxonomy.interest_by_id("coffee").unwrap());
-    let shoppers = [("en-GB", "coffee", Language::En), ("uk-UA", "кава", Language::Uk), ("az", "qəhvə", Language::Az)];
+    let shoppers = [
+        ("en-GB", "coffee", Language::EN),
+        ("uk-UA", "кава", Language::UK),
+        ("az", "qəhvə", Language::of_code("az").unwrap()),
+    ];
     for (locale, word, language) in shoppers {
         let request = RecommendRequest { limit: Some(6), ..within(&[word], "0", "100") };
         let answer = EXAMPLES.recommend(&in_locale(locale, request));
@@ -50,9 +54,9 @@ fn a_reason_states_the_true_distance_from_the_budget() {
 
 #[test]
 fn a_language_that_is_missing_gives_way_to_the_shops() {
-    let shop = EXAMPLES.with(Settings { language: Language::Uk, ..Settings::default() });
+    let shop = EXAMPLES.with(Settings { language: Language::UK, ..Settings::default() });
     for locale in ["ja-JP", "ru", "", "not a locale"] {
-        assert_eq!(shop.recommend(&in_locale(locale, seeking(&["coffee"]))).language, Language::Uk, "{locale}");
+        assert_eq!(shop.recommend(&in_locale(locale, seeking(&["coffee"]))).language, Language::UK, "{locale}");
     }
 }
 
@@ -71,8 +75,15 @@ fn messages(source: &str) -> BTreeMap<&str, BTreeSet<&str>> {
 
 #[test]
 fn every_message_is_in_each_language_with_the_same_variables() {
-    let [english, ukrainian, azerbaijani] = giftgenius_index_data::MESSAGES.map(messages);
-    assert_eq!(english["reason"], BTreeSet::from(["lead", "detail"]));
-    assert_eq!(ukrainian, english);
-    assert_eq!(azerbaijani, english);
+    let shared = |language: Language| {
+        let mut own = messages(giftgenius_index_data::language_file(language.code(), "messages.ftl"));
+        own.retain(|id, _| !["question-language", "capital-i"].contains(id));
+        own
+    };
+    assert_eq!(shared(Language::EN)["reason"], BTreeSet::from(["lead", "detail"]));
+    for language in Language::spoken() {
+        assert_eq!(shared(language), shared(Language::EN), "{language:?}");
+        let answer = EXAMPLES.recommend(&in_locale(language.code(), seeking(&["coffee"])));
+        assert!(answer.language == language && !answer.advice.is_empty());
+    }
 }

@@ -21,18 +21,27 @@ use crate::{
 
 /// A digest of the tags that the test products get, so that indexes are rebuilt when tagging changes.
 /// A test fails, with the new value, when it is out of date.
-pub const ANALYSIS_VERSION: u64 = 0x95cd_65fb_b915_1bfc;
+pub const ANALYSIS_VERSION: u64 = 0x8ee8_5834_a3c1_019e;
 /// Ids are 16-bit.
 const MAX_TABLES: usize = 20_000;
 
 type Outcome<T> = Result<T, TaxonomyError>;
 
 pub(crate) fn taxonomy(shop: Option<&ShopTaxonomy>) -> Outcome<Taxonomy> {
-    let mut files: Vec<(&str, &str)> = giftgenius_index_data::taxonomy_files();
-    files.extend(shop.map(|shop| (shop.file.as_str(), shop.text.as_str())));
     let (mut source, mut fingerprint) = (Source::default(), Xxh3::with_seed(ANALYSIS_VERSION));
-    for (file, text) in files {
-        source.add(file, text)?;
+    for (file, text) in giftgenius_index_data::taxonomy_files() {
+        source.add(file, text, false)?;
+        fingerprint.update(text.as_bytes());
+    }
+    for language in Language::all() {
+        fingerprint.update(giftgenius_index_data::language_file(language.code(), "language.toml").as_bytes());
+        for (file, text) in giftgenius_index_data::phrase_files(language.code()) {
+            source.add_phrases(language, file, text)?;
+            fingerprint.update(text.as_bytes());
+        }
+    }
+    if let Some(ShopTaxonomy { file, text }) = shop {
+        source.add(file, text, true)?;
         fingerprint.update(text.as_bytes());
     }
     fingerprint.update(giftgenius_index_data::ENRICH_WEIGHTS.as_bytes());
@@ -108,10 +117,7 @@ pub(crate) fn taxonomy(shop: Option<&ShopTaxonomy>) -> Outcome<Taxonomy> {
         pins: pins.collect::<Outcome<_>>()?,
         shops_interests,
         weights,
-        vocabulary: words.vocabulary,
-        in_products: words.in_products,
-        in_requests: words.in_requests,
-        spellings: words.spellings.into_iter().collect(),
+        phrasebooks: words.0,
         fingerprint: fingerprint.digest(),
     })
 }
@@ -211,8 +217,8 @@ fn last_ages<T>(layers: &[(Origin, T)], ages: fn(&T) -> Option<[u16; 2]>) -> Out
 }
 
 fn rename<'a>(names: &mut Names, written: impl Iterator<Item = (Language, &'a String)>) {
-    for (language, name) in written.filter(|(language, name)| *language != Language::Ru && !name.is_empty()) {
-        names.0[language as usize].clone_from(name);
+    for (language, name) in written.filter(|(language, name)| language.is_spoken() && !name.is_empty()) {
+        names.0[language.index()].clone_from(name);
     }
 }
 
@@ -246,7 +252,7 @@ fn interest(
         examples: Default::default(),
         traits: Traits::default(),
     };
-    words.add(layers[0].0, Language::En, id, Meaning::InterestName(own))?;
+    words.add(layers[0].0, Language::EN, id, Meaning::InterestName(own))?;
     for (origin, table) in layers {
         interest.parent = table.parent.as_ref().map(|id| names.interest(id, *origin)).transpose()?.or(interest.parent);
         let for_children = table.for_children.as_ref().map(|id| names.interest(id, *origin)).transpose()?;
@@ -258,7 +264,13 @@ fn interest(
         rename(&mut interest.purpose, table.languages().map(|(language, wording)| (language, &wording.purpose)));
         words.add_wordings(*origin, table.languages(), Subject::Interest(own))?;
     }
-    let english = || layers.iter().filter_map(|(_, table)| Some(table.languages().next()?.1));
+    let english = || {
+        layers
+            .iter()
+            .flat_map(|(_, table)| table.languages())
+            .filter(|(own, _)| *own == Language::EN)
+            .map(|(_, words)| words)
+    };
     let listed = |list: fn(&crate::source::Wording) -> &String| {
         english().map(list).fold(interest.name.0[0].clone(), |text, list| text + ", " + list)
     };
@@ -274,7 +286,7 @@ fn check_parents(interests: &[Interest], source: &Source) -> Outcome<()> {
     let mut written: Vec<_> =
         interests.iter().zip(source.interests.values()).filter(|(_, layers)| !layers.is_empty()).collect();
     // The built-in files have no loop, so one is blamed on a table that the shop has changed.
-    written.sort_by_key(|(_, layers)| std::cmp::Reverse(layers.len()));
+    written.sort_by_key(|(_, layers)| !layers[layers.len() - 1].0.is_shops);
     for (interest, layers) in written {
         let ancestors = std::iter::successors(interest.parent, |parent| interests[usize::from(parent.0)].parent);
         if ancestors.take(interests.len()).any(|ancestor| interests[usize::from(ancestor.0)].id == interest.id) {
@@ -297,7 +309,7 @@ fn occasion(
     let (name, purpose) = Default::default();
     let mut occasion = Occasion { id: id.to_owned(), name, purpose, traits: Vec::new(), like: None, themed: false };
     let mut suited = Vec::new();
-    words.add(layers[0].0, Language::En, id, Meaning::OccasionAsk(own))?;
+    words.add(layers[0].0, Language::EN, id, Meaning::OccasionAsk(own))?;
     for (origin, table) in layers {
         add_levels(&mut suited, &table.interests, 0..=3, *origin, |id| names.interest(id, *origin))?;
         add_levels(&mut occasion.traits, &table.traits, -3..=3, *origin, |id| names.one_trait(id, *origin))?;
@@ -362,7 +374,11 @@ fn pin(origin: Origin, table: &PinTable, names: &References) -> Outcome<Pin> {
 
 fn grammar(id: &str) -> Result<Grammar, String> {
     let numbered = |prefix: &str| id.strip_prefix(prefix).and_then(|number| number.parse().ok());
-    match numbered("number_").map(Grammar::Number).or(numbered("nth_").map(Grammar::Nth)) {
+    match numbered("number_")
+        .map(Grammar::Number)
+        .or(numbered("nth_").map(Grammar::Nth))
+        .or(numbered("age_").map(Grammar::Aged))
+    {
         Some(grammar) => Ok(grammar),
         None => {
             Grammar::deserialize(id.into_deserializer()).map_err(|error: serde::de::value::Error| error.to_string())

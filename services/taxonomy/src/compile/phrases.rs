@@ -1,50 +1,24 @@
-//! Puts the tables' phrases into the lexicons for products and for requests.
-
-use std::collections::BTreeSet;
+//! Hands the tables' phrases to the languages' phrasebooks, each with its meaning.
 
 use giftgenius_catalog::Language;
 
 use super::Outcome;
 use crate::Trait;
-use crate::lexicon::{Inflect, Lexicon, Vocabulary};
 use crate::model::{Meaning, Strength, Subject};
-use crate::source::{Origin, Wording, phrases};
-use crate::talk::Talk;
-use crate::text::Tokens;
+use crate::phrasebook::{Phrasebooks, check_phrase};
+use crate::source::{Origin, Wording};
+use crate::text::phrases;
 
-/// The lexicons being filled.
 #[derive(Default)]
-pub(super) struct Words {
-    pub(super) vocabulary: Vocabulary,
-    pub(super) in_products: Lexicon<Meaning>,
-    pub(super) in_requests: Lexicon<Meaning>,
-    pub(super) spellings: BTreeSet<Box<str>>,
-}
+pub(super) struct Words(pub(super) Phrasebooks);
 
 impl Words {
     pub(super) fn add(&mut self, origin: Origin, language: Language, list: &str, meaning: Meaning) -> Outcome<()> {
-        let (in_products, in_requests) = match meaning {
-            Meaning::Grammar(_) => (Some(Inflect::Never), Some(Inflect::Never)),
-            Meaning::Talk(Talk::Pet) => (None, Some(Inflect::PreferExact)),
-            Meaning::Talk(_) => (None, Some(Inflect::Never)),
-            Meaning::Evidence(Subject::Interest(_), Strength::Sure | Strength::Not)
-            | Meaning::ProperName(_)
-            | Meaning::Ingredient(_) => (Some(Inflect::Evidence), Some(Inflect::Evidence)),
-            Meaning::Evidence(..) | Meaning::Unless(_) | Meaning::Beside(_) => (Some(Inflect::Evidence), None),
-            Meaning::Kind(_) | Meaning::Stage(_) => (Some(Inflect::Evidence), Some(Inflect::PreferExact)),
-            _ => (None, Some(Inflect::PreferExact)),
-        };
-        for phrase in phrases(list) {
-            for (lexicon, inflect) in [(&mut self.in_products, in_products), (&mut self.in_requests, in_requests)] {
-                let Some(inflect) = inflect else { continue };
-                let spellings =
-                    self.vocabulary.spellings(phrase, language, inflect).map_err(|why| origin.error(phrase, why))?;
-                lexicon.add(&spellings, language, meaning);
-            }
-            if matches!(meaning, Meaning::InterestName(_) | Meaning::InterestAsk(_)) {
-                self.spellings.extend(Tokens::of(phrase).words().map(Box::from));
-            }
+        // A test checks the built-in phrases, so that starting need not.
+        if origin.is_shops || cfg!(test) {
+            phrases(list).try_for_each(|phrase| check_phrase(phrase).map_err(|why| origin.error(phrase, why)))?;
         }
+        self.0.add(language, list, meaning);
         Ok(())
     }
 
@@ -96,5 +70,13 @@ impl Words {
             lists.into_iter().try_for_each(|(list, meaning)| self.add(origin, language, list, meaning))?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_built_in_phrase_is_well_formed() {
+        assert_eq!(super::super::taxonomy(None).err().map(|error| error.to_string()), None);
     }
 }

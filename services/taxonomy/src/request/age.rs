@@ -1,13 +1,13 @@
 //! Finds the recipient's age among the other numbers of a description: years together, counts, other people's ages.
 
-use giftgenius_catalog::AgeRange;
+use giftgenius_catalog::{AgeRange, Language};
 
 use super::cast::Cast;
 use super::sentence::Sentence;
 use super::wish;
 use crate::model::{Grammar, Meaning};
 use crate::talk::Talk;
-use crate::text::{Gap, is_cyrillic};
+use crate::text::Gap;
 use crate::{Relationship, Taxonomy};
 
 /// The age at which most children start a grade, and an English school year, less its number.
@@ -33,12 +33,24 @@ impl Sentence<'_> {
 
     /// "A girl of 3" gives an age, but "a mother of 3" counts her children.
     fn follows_person_of(&self, place: usize, taxonomy: &Taxonomy) -> bool {
-        let Some(of) = place.checked_sub(1).filter(|of| self.tokens.word(*of) == "of") else { return false };
+        let Some(of) = place.checked_sub(1).filter(|of| self.grammar(*of, Grammar::Of).is_some()) else { return false };
         let mut people =
             (of.saturating_sub(3)..of).filter_map(|start| self.meaning(start..of, |meaning| taxonomy.person(meaning)));
         people.any(|person| match person.relationship {
             Some(relationship) => relationship == Relationship::Child,
             None => person.gender.is_some(),
+        })
+    }
+
+    fn is_english_unit(&self, place: usize) -> bool {
+        let is_unit = |meaning| matches!(meaning, Meaning::Grammar(Grammar::Years | Grammar::Months));
+        self.hits.iter().any(|hit| hit.start == place && hit.language == Language::EN && is_unit(hit.meaning))
+    }
+
+    /// "Pięciolatek"
+    fn aged(&self, place: usize) -> Option<(u8, f32)> {
+        self.meaning(place..place + 1, |meaning| {
+            if let Meaning::Grammar(Grammar::Aged(years)) = meaning { Some((3, years.into())) } else { None }
         })
     }
 
@@ -65,10 +77,13 @@ impl Sentence<'_> {
         if is_money || self.grammar(end, Grammar::Money).is_some() || (tokens.gap(place) == Gap::None) {
             return None;
         }
-        let (years, months) = (self.grammar(end, Grammar::Years), self.grammar(end, Grammar::Months));
+        let (years, months) = (
+            self.grammar(end, Grammar::Years).or(self.grammar(end, Grammar::YearsOld)),
+            self.grammar(end, Grammar::Months),
+        );
         let after = years.or(months).unwrap_or(end);
         let age = if months.is_some() { number / 12.0 } else { number };
-        let old = self.grammar(after, Grammar::Old).is_some() || matches!(tokens.word(end), "yo" | "y");
+        let old = self.grammar(after, Grammar::Old).is_some() || self.grammar(end, Grammar::YearsOld).is_some();
         let clause = (place.saturating_sub(3)..after + 3).filter(|other| {
             (place.min(*other) + 1..=place.max(*other)).all(|between| tokens.gap(between) < Gap::Comma)
         });
@@ -77,18 +92,20 @@ impl Sentence<'_> {
         let introduced = self.follows(place, Grammar::Age) || self.follows(place, Grammar::Turning);
         let after_person = (place.saturating_sub(3)..place).any(is_person)
             || self.follows_person_of(place, taxonomy)
-            || (place > 0
-                && matches!(tokens.word(place - 1), "is" | "hes" | "shes" | "about" | "їй" | "йому" | "ей" | "ему"));
+            || self.follows(place, Grammar::Is);
         let closes = tokens.gap(after) >= Gap::Comma
             || self.is_filler(after)
             || self.grammar(after, Grammar::Contrast).is_some();
         // In words, "she is five and…" is an age, but not "she is one of a kind".
-        let is_bare = in_digits || tokens.gap(end) >= Gap::Comma || (number > 1.0 && tokens.word(end) != "of");
+        let is_bare =
+            in_digits || tokens.gap(end) >= Gap::Comma || (number > 1.0 && self.grammar(end, Grammar::Of).is_none());
         let is_ordinal = self.grammar(end, Grammar::Ordinal).is_some();
         let sureness = match tokens.word(end) {
             _ if is_duration => return None,
             _ if self.grammar(end, Grammar::Jubilee).is_some() => 3,
             _ if is_ordinal && self.is_birthday(end + 1, taxonomy) => 3,
+            // "60. Geburtstag"
+            _ if self.languages.borrows() && self.is_birthday(end, taxonomy) => 3,
             // "Dad's 60th", but not "by the 15th".
             _ if is_ordinal && matches!(tokens.gap(end), Gap::None | Gap::Hyphen) => {
                 return (place > 0 && is_person(place - 1) && tokens.gap(end + 1) >= Gap::Comma).then_some((2, age));
@@ -101,9 +118,7 @@ impl Sentence<'_> {
             }
             _ if old || introduced => 3,
             // Only English also says "for 10 years" with the word that it uses for ages.
-            unit if after > end && (is_cyrillic(unit) || !unit.starts_with(['y', 'm']) || unit.starts_with("ya")) => {
-                2 + u8::from(after_person)
-            }
+            _ if after > end && !self.is_english_unit(end) => 2 + u8::from(after_person),
             _ if after > end && (after_person || tokens.gap(place) >= Gap::Comma) => 2,
             _ if after == end && is_bare && closes && after_person => 2,
             _ if after == end && in_digits && tokens.gap(place) == Gap::Comma && tokens.gap(end) >= Gap::Comma => 1,
@@ -141,7 +156,7 @@ impl Sentence<'_> {
     fn is_anothers_age(&self, place: usize, cast: &Cast) -> bool {
         let clause = self.around(place, Gap::Comma);
         let is_unit = |word: &usize| {
-            let units = [Grammar::Years, Grammar::Months, Grammar::Old];
+            let units = [Grammar::Years, Grammar::Months, Grammar::Old, Grammar::YearsOld];
             self.number(*word).is_some() || units.into_iter().any(|unit| self.grammar(*word, unit).is_some())
         };
         let next = (place..clause.end).find(|word| !is_unit(word));
@@ -156,8 +171,11 @@ impl Sentence<'_> {
                 .then_some(true))
         });
         let is_described = next.is_some_and(|next| self.talk(next, Talk::Who).is_some());
-        let is_kept = self
-            .leads_to(place, |end| self.talk_before(end, Talk::Keeps).is_some() || self.follows(end, Grammar::Likes));
+        // Where one "has" five years, that keeps no company.
+        let is_kept = !(self.languages.borrows() && self.follows(place, Grammar::Is))
+            && self.leads_to(place, |end| {
+                self.talk_before(end, Talk::Keeps).is_some() || self.follows(end, Grammar::Likes)
+            });
         let last_named = |word: usize| {
             let is_speaker = self.talk(word, Talk::Speaker).is_some_and(|end| end == place);
             // In "loves her dog, 12" the age is as likely hers.
@@ -180,7 +198,8 @@ impl Sentence<'_> {
             _ => 0.0,
         };
         let ages = (0..self.len()).filter_map(|place| {
-            let stated = self.spelt_birthday(place, taxonomy).or_else(|| self.school_age(place));
+            let stated =
+                self.spelt_birthday(place, taxonomy).or_else(|| self.aged(place)).or_else(|| self.school_age(place));
             stated.or_else(|| self.age_at(place, cast, taxonomy)).filter(|_| !self.is_anothers_age(place, cast))
         });
         let plausible = ages.filter(|(_, age)| (youngest..=AgeRange::MAX_YEARS.into()).contains(age));

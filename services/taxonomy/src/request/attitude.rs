@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::piece::{Attitude, Piece, Pieces};
 use super::sentence::Sentence;
 use crate::model::{Grammar, Person};
+use crate::talk::Talk;
 use crate::text::Gap;
-use crate::text::language::Latin;
 
 /// The attitude to the thing at a place.
 pub(super) fn attitude(sentence: &Sentence, pieces: &Pieces, own: usize) -> Option<Attitude> {
@@ -22,7 +22,8 @@ pub(super) fn attitude(sentence: &Sentence, pieces: &Pieces, own: usize) -> Opti
         pieces[places].iter().any(|(_, words)| words.clone().any(|word| sentence.grammar(word, grammar).is_some()))
     };
     let (before, after) = ((clause.start..own).rev().find_map(cue), (own + 1..clause.end).find_map(cue));
-    if sentence.languages.latin == Latin::Azerbaijani {
+    let order = sentence.languages.order();
+    if order.verb_last {
         // The verb comes last, and "artıq … var" stands around what is owned.
         let since = before.map_or(clause.start, |(place, _)| place + 1);
         let owned = says(since..own, Grammar::Already)
@@ -31,9 +32,9 @@ pub(super) fn attitude(sentence: &Sentence, pieces: &Pieces, own: usize) -> Opti
         let is_predicate = |place: &usize| {
             let word = sentence.tokens.word(pieces[*place].1.end - 1);
             gap(place + 1) >= Gap::Comma
-                && (matches!(word, "var" | "edir")
+                && (order.verbs.has(word)
                     || sentence.grammar(pieces[*place].1.end - 1, Grammar::Likes).is_some()
-                    || ["ir", "ur"].iter().any(|end| word.len() > 5 && word.ends_with(end)))
+                    || (word.len() > 5 && order.verb_endings.ends(word)))
         };
         let end = (own..statement.end).find(is_predicate).map_or(statement.end, |place| place + 1);
         let reaches =
@@ -56,7 +57,13 @@ pub(super) fn attitude(sentence: &Sentence, pieces: &Pieces, own: usize) -> Opti
         let is_list = pieces[place + 1..clause.start].iter().any(|(piece, _)| piece.is_thing());
         *attitude != Attitude::DoesNotDrink && is_list && !matches!(pieces[clause.start].0, Piece::Small if sentence.grammar(pieces[clause.start].1.start, Grammar::And).is_none() && *attitude != Attitude::Owns)
     });
-    let (place, attitude) = before.or(trailing).or(carried)?;
+    // "Mag Fußball nicht"
+    let denied = trailing.filter(|(place, attitude)| {
+        let is_bare = [Grammar::Not, Grammar::Dislikes].iter().all(|own| says(*place..place + 1, *own))
+            || sentence.talk(pieces[*place].1.start, Talk::BareNot).is_some();
+        order.negation_last && *attitude == Attitude::Dislikes && is_bare && place + 1 == clause.end
+    });
+    let (place, attitude) = denied.or(before).or(trailing).or(carried)?;
     // "Doesn't drink and plays golf" is about nothing but drink.
     (attitude != Attitude::DoesNotDrink || place + 1 == own).then_some(attitude)
 }

@@ -166,7 +166,12 @@ impl Sentence<'_> {
             Meaning::Grammar(grammar) => {
                 matches!(
                     grammar,
-                    Grammar::Years | Grammar::Months | Grammar::Size | Grammar::Ordinal | Grammar::Jubilee
+                    Grammar::Years
+                        | Grammar::YearsOld
+                        | Grammar::Months
+                        | Grammar::Size
+                        | Grammar::Ordinal
+                        | Grammar::Jubilee
                 )
             }
             Meaning::Talk(talk) => matches!(talk, Talk::Days | Talk::Weeks | Talk::Month(_) | Talk::Grade),

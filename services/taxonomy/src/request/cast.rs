@@ -37,13 +37,19 @@ impl Sentence<'_> {
     pub(super) fn leads_to(&self, place: usize, is_it: impl Fn(usize) -> bool) -> bool {
         let is_slight = |word: usize| {
             self.number(word).is_some()
-                || [Grammar::Filler, Grammar::Years, Grammar::Months, Grammar::Old]
+                || [Grammar::Filler, Grammar::Years, Grammar::Months, Grammar::Old, Grammar::YearsOld]
                     .into_iter()
                     .any(|grammar| self.grammar(word, grammar).is_some())
         };
         let first = self.around(place, Gap::Comma).start;
         let mut ends = (first + 1..=place).rev().take(5).take_while(|end| *end == place || is_slight(*end));
         ends.any(is_it)
+    }
+
+    fn joins_or_aims(&self, place: usize) -> bool {
+        [Grammar::And, Grammar::For, Grammar::With, Grammar::Is, Grammar::Has, Grammar::Likes]
+            .iter()
+            .any(|own| self.grammar(place, *own).is_some())
     }
 
     /// The place of the word for whoever died or was lost, if it is a person or a pet.
@@ -75,14 +81,24 @@ fn mentions(sentence: &Sentence, pieces: &Pieces) -> Vec<Mention> {
         let is_taught = (is_possessive && sentence.says(words.end..words.end + 4, Talk::Teaches))
             || (sentence.tokens.gap(words.start) < Gap::Comma
                 && sentence.talk_before(words.start, Talk::Teaches).is_some());
+        let after_of = sentence.languages.order().owner_last
+            && sentence.leads_to(words.start, |end| sentence.follows(end, Grammar::Of));
         let is_described = sentence.talk(words.end, Talk::Who).is_some();
-        let is_bystander = after(Talk::Giver)
+        // "De" gives as well as owns.
+        let is_bystander = (after(Talk::Giver) && !after_of)
             || (after(Talk::Keeps) && !is_described)
             || sentence.talk(words.end, Talk::Says).is_some();
+        let mut earlier = pieces[..place].iter().rev().take(3).take_while(|(own, words)| {
+            let is_link = sentence.is_filler(words.start) && !sentence.joins_or_aims(words.start);
+            sentence.tokens.gap(words.end) < Gap::Comma && (is_link || matches!(own, Piece::Person(_)))
+        });
+        let follows_owned = sentence.languages.order().owner_last
+            && earlier.any(|(own, _)| matches!(own, Piece::Person(Person { relationship: Some(_), .. })));
         Some(Mention {
             person,
             words: words.clone(),
-            is_owner: is_possessive && !person.pronoun && (owns_person || is_taught),
+            is_owner: !person.pronoun
+                && ((is_possessive && (owns_person || is_taught)) || (follows_owned && !is_bystander)),
             is_bystander: !person.pronoun && (is_bystander || is_taught),
             is_another: false,
         })
@@ -104,7 +120,12 @@ impl Cast {
         if let Some(place) = recipient {
             let (own, before) = (&cast.mentions[place], &cast.mentions[..place]);
             // "My friend's son" is no son of mine.
-            let owner = before.iter().rev().find(|other| !other.person.pronoun).filter(|other| other.is_owner);
+            let is_named = |other: &&Mention| !other.person.pronoun;
+            let owner = match sentence.languages.order().owner_last {
+                true => cast.mentions[place + 1..].iter().find(is_named),
+                false => before.iter().rev().find(is_named),
+            };
+            let owner = owner.filter(|other| other.is_owner);
             let through = owner.and_then(|owner| owner.person.relationship).map(|relationship| match relationship {
                 Relationship::Friend | Relationship::Colleague => Relationship::Friend,
                 _ => Relationship::Family,
@@ -145,9 +166,10 @@ impl Cast {
                 // "My brother and his wife" get one gift, and "my sister, a new mum" is one person.
                 let is_joined =
                     sentence.grammar(end, Grammar::And).is_some() && (end..end + 3).contains(&mention.words.start);
-                let is_called = mention.words.start.checked_sub(1).is_some_and(|before| {
-                    (before.saturating_sub(1)..=before).any(|word| matches!(sentence.tokens.word(word), "a" | "an"))
-                });
+                let is_called = sentence.is_english()
+                    && mention.words.start.checked_sub(1).is_some_and(|before| {
+                        (before.saturating_sub(1)..=before).any(|word| matches!(sentence.tokens.word(word), "a" | "an"))
+                    });
                 is_joined
                     || (is_called && !mention.is_bystander)
                     || (own.relationship, own.gender) == (person.relationship, person.gender)

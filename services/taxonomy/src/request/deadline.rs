@@ -6,6 +6,7 @@ use jiff::civil::Date;
 
 use super::sentence::Sentence;
 use super::wish;
+use crate::model::Grammar;
 use crate::talk::Talk;
 use crate::text::Gap;
 
@@ -67,7 +68,7 @@ impl Sentence<'_> {
         let month =
             |place| self.talk_values(place, |talk| if let Talk::Month(own) = talk { Some(own) } else { None }).pop();
         let day_first = self.nth(place).and_then(|(day, end)| {
-            let (month, end) = month(end + usize::from(self.tokens.word(end) == "of"))?;
+            let (month, end) = month(self.grammar(end, Grammar::Of).unwrap_or(end))?;
             Some((month, day, end))
         });
         let month_first = || month(place).and_then(|(month, end)| self.nth(end).map(|(day, end)| (month, day, end)));

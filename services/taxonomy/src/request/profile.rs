@@ -10,7 +10,6 @@ use super::{Deadline, StatedBudget};
 use crate::model::{Grammar, Meaning};
 use crate::talk::Talk;
 use crate::text::Gap;
-use crate::text::language::Latin;
 use crate::{InterestId, OccasionId, Relationship, Taxonomy};
 
 /// What a description says. Likes and dislikes are canonical ids where there is one, and else its own words.
@@ -29,6 +28,8 @@ pub struct Profile {
     pub occasion: Option<OccasionId>,
     pub budget: Option<StatedBudget>,
     pub deadline: Option<Deadline>,
+    /// It is in a language that has no folder, so nothing was taken from it.
+    pub is_unread: bool,
 }
 
 /// In each clause, the words from its first unknown one to its last.
@@ -91,14 +92,14 @@ impl Profile {
 impl Taxonomy {
     /// The language that a description is plainly in, if shoppers are answered in it.
     pub fn language_of(&self, description: &str) -> Option<Language> {
-        let mut sentence = Sentence::new(description, Language::En, self);
-        sentence.settle_language(self);
-        sentence.evident_language()
+        Sentence::of_description(description, Language::EN, self).evident_language()
     }
 
     pub fn profile(&self, description: &str, language: Language) -> Profile {
-        let mut sentence = Sentence::new(description, language, self);
-        sentence.settle_language(self);
+        let mut sentence = Sentence::of_description(description, language, self);
+        if sentence.is_in_lacking_language(self) {
+            return Profile { is_unread: true, ..Profile::default() };
+        }
         let (deadline, budget) = (sentence.take_deadline(), sentence.take_budget());
         let mut pieces = pieces(&sentence, self);
         // Most words of a sentence are unknown without being slips, so only what is liked or disliked is mended.
@@ -107,7 +108,7 @@ impl Taxonomy {
         });
         let doubtful: Vec<usize> = doubtful.map(|place| pieces[place].1.start).take(32).collect();
         if doubtful.into_iter().filter(|place| sentence.mend(*place, 5, self)).count() > 0 {
-            sentence.search(sentence.languages, self);
+            sentence.search(self);
             pieces = self::pieces(&sentence, self);
         }
         let cast = Cast::of(&sentence, &pieces);
@@ -147,11 +148,8 @@ impl Taxonomy {
                 }
                 _ if has_own && is_anothers(words) => {}
                 Piece::Cue(Attitude::DoesNotDrink) => {
-                    let drink = if sentence.languages.latin == Latin::Azerbaijani {
-                        place.checked_sub(1)
-                    } else {
-                        Some(place + 1)
-                    };
+                    let drink =
+                        if sentence.languages.order().verb_last { place.checked_sub(1) } else { Some(place + 1) };
                     if !is_known_thing(drink) {
                         add_new(&mut profile.avoid, "alcohol");
                     }

@@ -5,43 +5,56 @@ use std::ops::Range;
 use giftgenius_catalog::Language;
 
 use crate::Taxonomy;
-use crate::lexicon::{Hit, WordIds};
 use crate::model::{Grammar, Meaning, Strength};
+use crate::phrasebook::{Genre, Hit, Phrasebook};
 use crate::talk::Talk;
-use crate::text::language::{Languages, Latin};
-use crate::text::{Gap, Tokens, is_cyrillic};
+use crate::text::language::Languages;
+use crate::text::{Gap, Tokens};
 
 pub(crate) struct Sentence<'a> {
     pub(crate) text: &'a str,
     pub(crate) tokens: Tokens,
-    ids: Vec<WordIds>,
-    hits: Vec<Hit<Meaning>>,
+    /// The places of slips of typing, with the words that were meant.
+    mended: Vec<(usize, Box<str>)>,
+    pub(super) hits: Vec<Hit>,
     pub(crate) languages: Languages,
-    language: Language,
+    /// The shopper's locale's.
+    pub(super) expected: Language,
     /// The words of a budget or a deadline, which say nothing else.
     taken: Vec<bool>,
 }
 
 impl<'a> Sentence<'a> {
-    pub(crate) fn new(text: &'a str, language: Language, taxonomy: &Taxonomy) -> Self {
-        let tokens = Tokens::of(text);
-        let languages = Languages::of(std::iter::once((text, &tokens)), Some(language));
-        let ids = tokens.words().map(|word| taxonomy.vocabulary.ids(word)).collect();
+    pub(super) fn read_in(
+        text: &'a str,
+        tokens: Tokens,
+        languages: Languages,
+        expected: Language,
+        taxonomy: &Taxonomy,
+    ) -> Self {
+        let tokens = tokens.spelt(text, languages.spelling());
         let taken = vec![false; tokens.len()];
-        let mut sentence = Self { text, tokens, ids, hits: Vec::new(), languages, language, taken };
-        sentence.search(languages, taxonomy);
+        let mut sentence = Self { text, tokens, mended: Vec::new(), hits: Vec::new(), languages, expected, taken };
+        sentence.search(taxonomy);
         sentence
     }
 
-    pub(crate) fn search(&mut self, languages: Languages, taxonomy: &Taxonomy) {
-        self.hits.clear();
-        taxonomy.in_requests.find(&self.tokens, &self.ids, languages, &mut self.hits);
-        if self.languages.latin == Latin::Azerbaijani {
+    pub(crate) fn search(&mut self, taxonomy: &Taxonomy) {
+        let meant =
+            |place| self.mended.iter().find(|(own, _)| *own == place).map_or(self.tokens.word(place), |(_, word)| word);
+        let look_up = |book: &Phrasebook| (0..self.len()).map(|place| book.word(meant(place))).collect();
+        self.hits = taxonomy.phrasebooks.find(Genre::Request, &self.tokens, self.languages, look_up);
+        if !self.is_english() {
             let is_small = |meaning| matches!(meaning, Meaning::Grammar(_) | Meaning::Talk(_));
             let is_anyones = |meaning| matches!(meaning, Meaning::Talk(Talk::Currency(_)));
-            self.hits.retain(|hit| hit.language != Language::En || !is_small(hit.meaning) || is_anyones(hit.meaning));
+            self.hits.retain(|hit| hit.language != Language::EN || !is_small(hit.meaning) || is_anyones(hit.meaning));
         }
         self.hits.retain(|hit| !self.taken[hit.places()].contains(&true));
+    }
+
+    /// Whether its words in Latin letters are read as English.
+    pub(super) fn is_english(&self) -> bool {
+        self.languages.other_than_english().is_none()
     }
 
     /// Keeps some words from any other reading, unless they name an occasion too, as "8 March" does.
@@ -57,53 +70,21 @@ impl<'a> Sentence<'a> {
         self.taken.get(place).is_some_and(|taken| *taken)
     }
 
-    /// Typed without its own letters, Azerbaijani shows only in its words for people.
-    pub(crate) fn settle_language(&mut self, taxonomy: &Taxonomy) {
-        let mut people = self.hits.iter().filter(|hit| matches!(hit.meaning, Meaning::Person(_))).peekable();
-        if self.languages.latin == Latin::Unsure
-            && people.peek().is_some()
-            && people.all(|hit| {
-                hit.language == Language::Az
-                    && self.tokens.word(hit.start).len() > 3
-                    && !taxonomy.vocabulary.knows_english(self.tokens.word(hit.start))
-            })
-        {
-            self.languages.latin = Latin::Azerbaijani;
-            self.search(self.languages, taxonomy);
-        }
-    }
-
-    /// The language that its small words show, if it is one that shoppers are answered in.
-    pub(crate) fn evident_language(&self) -> Option<Language> {
-        let is_small = |hit: &&Hit<Meaning>| {
-            hit.exact && matches!(hit.meaning, Meaning::Grammar(_) | Meaning::Talk(_) | Meaning::Person(_))
-        };
-        let count = |language| {
-            let own = self.hits.iter().filter(is_small).filter(|hit| hit.language == language);
-            own.map(|hit| hit.start).collect::<std::collections::BTreeSet<_>>().len()
-        };
-        if self.tokens.words().any(is_cyrillic) {
-            (self.languages.allows(Language::Uk) && count(Language::Uk) >= count(Language::Ru)).then_some(Language::Uk)
-        } else if self.languages.latin == Latin::Azerbaijani || count(Language::Az) > count(Language::En) {
-            Some(Language::Az)
-        } else {
-            (count(Language::En) > 0).then_some(Language::En)
-        }
-    }
-
     /// Reads a word that the taxonomy lacks as the nearest one that it has. Returns whether there was one.
     pub(crate) fn mend(&mut self, place: usize, shortest: usize, taxonomy: &Taxonomy) -> bool {
         let word = self.tokens.word(place);
         let length = word.chars().count();
-        if length < shortest || self.tokens.number(place).is_some() || taxonomy.vocabulary.knows(word) {
+        let books = self.languages.sought().iter().map(|language| taxonomy.phrasebooks.get(language));
+        if length < shortest || self.tokens.number(place).is_some() || books.clone().any(|book| book.knows(word)) {
             return false;
         }
         // People rarely mistype a first letter, and allowing it would turn "toffee" into "coffee".
         let first = &word[..word.chars().next().map_or(0, char::len_utf8)];
-        let known = &taxonomy.spellings[taxonomy.spellings.partition_point(|known| **known < *first)..];
-        let candidates = known
-            .iter()
-            .take_while(|known| known.starts_with(first))
+        let candidates = books
+            .flat_map(|book| {
+                let known = &book.spellings[book.spellings.partition_point(|known| **known < *first)..];
+                known.iter().take_while(|known| known.starts_with(first))
+            })
             .filter(|known| known.chars().count().abs_diff(length) <= 2);
         let nearest = candidates
             .map(|known| (strsim::osa_distance(word, known), known.len().abs_diff(word.len()) == 0, known))
@@ -111,7 +92,7 @@ impl<'a> Sentence<'a> {
         let Some((_, _, known)) = nearest.filter(|(distance, ..)| *distance <= if length >= 9 { 2 } else { 1 }) else {
             return false;
         };
-        self.ids[place] = taxonomy.vocabulary.ids(known);
+        self.mended.push((place, known.clone()));
         true
     }
 
@@ -134,23 +115,24 @@ impl<'a> Sentence<'a> {
         &self.text[self.tokens.span(places)]
     }
 
-    fn starting_at(&self, place: usize) -> &[Hit<Meaning>] {
+    fn starting_at(&self, place: usize) -> &[Hit] {
         let rest = &self.hits[self.hits.partition_point(|hit| hit.start < place)..];
         &rest[..rest.partition_point(|hit| hit.start == place)]
     }
 
     /// The best phrase of a sort that is exactly these words: in the text's own language, then in its exact form.
     pub(crate) fn meaning<T>(&self, places: Range<usize>, sort: impl Fn(Meaning) -> Option<T>) -> Option<T> {
-        let is_native = |hit: &Hit<Meaning>| match self.languages.latin {
-            _ if matches!(hit.language, Language::Uk | Language::Ru) => true,
-            Latin::Azerbaijani => hit.language == Language::Az,
-            _ => hit.language == Language::En,
-        };
         let hits =
             self.starting_at(places.start).iter().filter(|hit| hit.end == places.end && sort(hit.meaning).is_some());
-        let is_name = |hit: &Hit<Meaning>| matches!(hit.meaning, Meaning::InterestName(_));
+        let is_name = |hit: &Hit| matches!(hit.meaning, Meaning::InterestName(_));
         let best = hits.rev().max_by_key(|hit| {
-            (is_native(hit), hit.exact, is_name(hit), hit.language == self.language, hit.language == Language::Uk)
+            (
+                self.languages.is_own(hit.language),
+                hit.exact,
+                is_name(hit),
+                hit.language == self.expected,
+                hit.language.is_spoken(),
+            )
         })?;
         sort(best.meaning)
     }
@@ -178,13 +160,13 @@ impl<'a> Sentence<'a> {
 
     /// Where such a shopper's phrase that ends at a place starts.
     pub(crate) fn talk_before(&self, place: usize, talk: Talk) -> Option<usize> {
-        let ends_here = |hit: &Hit<Meaning>| hit.end == place && hit.meaning == Meaning::Talk(talk);
+        let ends_here = |hit: &Hit| hit.end == place && hit.meaning == Meaning::Talk(talk);
         (place.saturating_sub(6)..place).find(|start| self.starting_at(*start).iter().any(ends_here))
     }
 
     /// The values of the shopper's phrases that start at a place, each with its end, the longest first.
     pub(crate) fn talk_values<T>(&self, place: usize, value: impl Fn(Talk) -> Option<T>) -> Vec<(T, usize)> {
-        let of_hit = |hit: &Hit<Meaning>| match hit.meaning {
+        let of_hit = |hit: &Hit| match hit.meaning {
             Meaning::Talk(talk) => Some((value(talk)?, hit.end)),
             _ => None,
         };
@@ -214,16 +196,22 @@ impl<'a> Sentence<'a> {
     /// A number below 100 in words, or any in digits: its value, where it ends, and whether it was in digits.
     pub(crate) fn number(&self, place: usize) -> Option<(f32, usize, bool)> {
         let spelt = |place| {
-            self.meaning(place..place + 1, |meaning| {
-                if let Meaning::Grammar(Grammar::Number(number)) = meaning { Some(f32::from(number)) } else { None }
-            })
+            let value = |meaning| {
+                if let Meaning::Grammar(Grammar::Number(own)) = meaning { Some(f32::from(own)) } else { None }
+            };
+            let end = self.longest(place, |meaning| value(meaning).is_some())?;
+            Some((self.meaning(place..end, value)?, end))
         };
-        match (self.tokens.number(place), spelt(place), spelt(place + 1)) {
-            _ if self.is_taken(place) => None,
-            (Some(number), ..) => Some((number, place + 1, true)),
-            (_, Some(tens), Some(units)) if tens >= 10.0 && units < 10.0 => Some((tens + units, place + 2, false)),
-            (_, number, _) => number.map(|number| (number, place + 1, false)),
+        if self.is_taken(place) {
+            return None;
+        } else if let Some(number) = self.tokens.number(place) {
+            return Some((number, place + 1, true));
         }
+        let (tens, end) = spelt(place)?;
+        // "Treinta y cinco"
+        let joined = self.grammar(end, Grammar::And).filter(|_| self.languages.borrows() && tens >= 20.0);
+        let units = spelt(joined.unwrap_or(end)).filter(|(units, _)| tens >= 10.0 && *units < 10.0);
+        Some(units.map_or((tens, end, false), |(units, end)| (tens + units, end, false)))
     }
 
     /// "5", "5th" or "fifth", and where it ends.

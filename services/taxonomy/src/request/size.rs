@@ -18,7 +18,7 @@ impl Sentence<'_> {
         let second = self.tokens.number(place + 1).filter(|_| self.signs_before(place + 1).contains(['-', '–', '/']));
         let (last, unit) = second.map_or((first, place + 1), |second| (second, place + 2));
         let is_range = second.is_some() && first < last;
-        let is_years = self.grammar(unit, Grammar::Years).is_some() || self.tokens.word(unit) == "y";
+        let is_years = self.grammar(unit, Grammar::Years).is_some() || self.grammar(unit, Grammar::YearsOld).is_some();
         let is_months = (self.grammar(unit, Grammar::Months).is_some() && (is_range || is_size))
             || (self.tokens.word(unit) == "m" && is_range && first % 3.0 == 0.0 && last % 3.0 == 0.0);
         let is_toddlers = self.tokens.word(unit) == "t" && self.tokens.gap(unit) == Gap::None && last <= 6.0 && is_size;
@@ -34,7 +34,7 @@ impl Sentence<'_> {
 impl Taxonomy {
     /// The ages that an option's value is cut for, if it is a child's size.
     pub fn childs_size(&self, name: &str, value: &str) -> Option<AgeRange> {
-        let [name, value] = [name, value].map(|text| Sentence::new(text, Language::En, self));
+        let [name, value] = [name, value].map(|text| Sentence::new(text, Language::EN, self));
         let (is_size, places) = (name.says(0..name.len(), Talk::SizeName), 0..value.len());
         if places.clone().any(|place| value.grammar(place, Grammar::Adults).is_some()) {
             return None;

@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use giftgenius_catalog::{AgeRange, Gender, Language};
 
-use super::search_stems;
 use super::sentence::Sentence;
 use crate::model::{Grammar, Meaning, Person, Strength, Subject};
-use crate::text::language::Latin;
 use crate::{InterestId, KindId, OccasionId, Relationship, Taxonomy, Trait, terms};
 
 /// What a value is used for.
@@ -55,15 +53,9 @@ impl Words {
     }
 }
 
-fn stems_of(word: &str) -> Vec<Box<str>> {
-    let mut stems: Vec<Box<str>> = search_stems(word).into_iter().map(|(_, stem)| stem).collect();
-    stems.dedup();
-    stems
-}
-
 /// For each word of a text, the stems under which it may be indexed.
 pub fn stems_of_words(text: &str) -> Vec<Vec<Box<str>>> {
-    crate::text::Tokens::of(text).words().take(MAX_WORDS).map(stems_of).collect()
+    crate::text::Tokens::of(text).words().take(MAX_WORDS).map(terms::stems).collect()
 }
 
 const MAX_WORDS: usize = 12;
@@ -135,7 +127,8 @@ impl Sentence<'_> {
         while place < self.len().min(MAX_WORDS) {
             let end = self.longest(place, |meaning| ingredient(meaning).is_some()).filter(|_| absent.contains(&place));
             let family = end.and_then(|end| self.meaning(place..end, ingredient));
-            let own = family.map_or_else(|| stems_of(self.tokens.word(place)), |family| vec![terms::holding(family)]);
+            let own =
+                family.map_or_else(|| terms::stems(self.tokens.word(place)), |family| vec![terms::holding(family)]);
             match (absent.contains(&place), purpose) {
                 (true, Purpose::Avoid) => stems.push(own),
                 (true, _) => stems.push(own.iter().map(|term| terms::free_of(term)).collect()),
@@ -166,19 +159,6 @@ impl Sentence<'_> {
 }
 
 impl Taxonomy {
-    /// A short value is read in every language, since its letters rarely show which it is in.
-    fn short_sentence<'a>(&self, text: &'a str, language: Language) -> Sentence<'a> {
-        let mut sentence = Sentence::new(text, language, self);
-        if sentence.languages.latin == Latin::Unsure
-            && sentence.len() == 1
-            && !self.vocabulary.knows_english(sentence.tokens.word(0))
-        {
-            sentence.languages.latin = Latin::Azerbaijani;
-            sentence.search(sentence.languages, self);
-        }
-        sentence
-    }
-
     pub fn wish(&self, text: &str, purpose: Purpose, language: Language) -> Wish {
         let text = text.trim();
         if let Some(id) = self.interest_by_id(text) {
@@ -186,7 +166,7 @@ impl Taxonomy {
         } else if let Some(stage) = self.stages.iter().find(|stage| stage.id == text) {
             return Wish::Ages(stage.ages);
         }
-        let mut sentence = self.short_sentence(text, language);
+        let mut sentence = Sentence::of_value(text, language, self);
         let named_kind = sentence.whole(kind).filter(|id| !self.kind(*id).vague);
         if let Some(words) = sentence.as_absence(purpose).filter(|_| purpose != Purpose::Seek) {
             return Wish::Words(words);
@@ -201,7 +181,10 @@ impl Taxonomy {
         };
         let named_interest = sentence
             .whole(|meaning| interest(meaning).filter(|_| !is_narrower || matches!(meaning, Meaning::InterestName(_))));
-        if let Some(id) = named_interest {
+        if let Some(id) = named_interest.filter(|_| purpose == Purpose::Seek && sentence.is_lone_guess()) {
+            // To an English shopper "chat" is no cat, unless the shop has nothing of that name.
+            return Wish::Words(Words { fallback: vec![id], ..Words::of(stems_of_words(text)) });
+        } else if let Some(id) = named_interest {
             return Wish::Interests(vec![id]);
         } else if let Some(stage) = sentence.whole(stage) {
             return Wish::Ages(self.stages[stage].ages);
@@ -221,11 +204,11 @@ impl Taxonomy {
         if words.iter().all(|word| word.chars().nth(1).is_none()) {
             return Wish::Nothing;
         }
-        let stems = words.iter().map(|word| stems_of(word)).collect();
+        let stems = words.iter().map(|word| terms::stems(word)).collect();
         let places = 0..sentence.len().min(MAX_WORDS);
         let mended: Vec<usize> = places.filter(|place| sentence.mend(*place, 4, self)).collect();
         if !mended.is_empty() {
-            sentence.search(sentence.languages, self);
+            sentence.search(self);
             let (found, complete) = sentence.scattered(interest);
             if complete || mended.iter().all(|place| sentence.tokens.word(*place).chars().count() >= SURE_SLIP_FROM) {
                 fallback = found;
@@ -249,7 +232,7 @@ impl Taxonomy {
             return None;
         }
         self.occasion_by_id(text).or_else(|| {
-            let sentence = self.short_sentence(text, language);
+            let sentence = Sentence::of_value(text, language, self);
             let at = |place| {
                 sentence.meaning(place..sentence.longest(place, |meaning| occasion(meaning).is_some())?, occasion)
             };
@@ -262,7 +245,7 @@ impl Taxonomy {
         if let Some(relationship) = Relationship::of_id(text) {
             return Some((Some(relationship), None));
         }
-        let person = self.short_sentence(text, language).whole(|meaning| self.person(meaning))?;
+        let person = Sentence::of_value(text, language, self).whole(|meaning| self.person(meaning))?;
         Some((person.relationship, person.gender))
     }
 

@@ -1,15 +1,15 @@
 //! What a text says that a product is free of: "nut free", "free from gluten, egg and dairy", "без цукру".
 
 use super::passage::Passage;
-use crate::lexicon::Hit;
 use crate::model::{Grammar, Meaning, Strength, Subject};
+use crate::phrasebook::Hit;
 use crate::text::{Gap, Tokens};
 
 /// How many words before a claim a "not" undoes it: "we cannot guarantee that our products are nut free".
 const DENIAL_REACH: usize = 10;
 
 /// The places of the words for what is absent, in order.
-pub(crate) fn places(tokens: &Tokens, hits: &[Hit<Meaning>]) -> Vec<usize> {
+pub(crate) fn places(tokens: &Tokens, hits: &[Hit]) -> Vec<usize> {
     let small = |grammar| hits.iter().filter(move |hit| hit.meaning == Meaning::Grammar(grammar));
     let ingredients = || {
         hits.iter().filter(|hit| {

@@ -7,6 +7,7 @@ use super::identity::{Basis, are_akin};
 use super::passage::Field;
 use super::{AgeSource, head, stated_ages};
 use crate::model::{Meaning, Title};
+use crate::text::language::Latin;
 use crate::{Trait, Traits};
 
 const TEENS: u16 = 13 * 12;
@@ -159,6 +160,10 @@ impl Findings<'_> {
             let allowed = allowed_ages(usual, traits, is_closed && !traits.has(Trait::Youthful) && is_older());
             let is_doubted = is_called_adult && !traits.has(Trait::Children);
             let min_months = if is_doubted { allowed.min_months.max(TEENS) } else { allowed.min_months };
+            // In a language that we cannot read, wine looks like any ordinary thing.
+            let is_unread = self.passages.iter().all(|passage| passage.languages.latin == Latin::Lacking);
+            let min_months = if is_unread && !traits.has(Trait::Children) { ADULTS.min_months } else { min_months };
+            let allowed = AgeRange { max_months: allowed.max_months.max(min_months), ..allowed };
             return (traits, Ages { allowed: AgeRange { min_months, ..allowed }, usual, source: AgeSource::Kind });
         };
         let traits = self.pinned(with_stated(traits, ages, is_plaything));

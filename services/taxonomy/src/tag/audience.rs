@@ -1,14 +1,15 @@
 //! Decides whom a gift is for: its traits and its gender. Like its ages, they come from rules.
 
-use giftgenius_catalog::{Gender, Language};
+use giftgenius_catalog::{Gender, LanguageSet};
 
 use super::evidence::is_cancelled;
 use super::findings::Findings;
 use super::head;
 use super::identity::Basis;
-use super::passage::Field;
+use super::passage::{Field, Passage};
 use super::{Affinity, Audience};
 use crate::model::{Grammar, Strength, Title};
+use crate::text::is_cyrillic;
 use crate::weights::feature::Spot;
 use crate::{KindId, Trait, Traits};
 
@@ -142,6 +143,16 @@ impl Findings<'_> {
         clear.map(|affinity| self.taxonomy.interest(affinity.interest).traits).fold(Traits::default(), Traits::union)
     }
 
+    /// A title in English does not hide the language of its description.
+    fn readable_in(&self) -> LanguageSet {
+        let read_in = |passage: &Passage| match passage.field {
+            Field::Title => passage.languages.read_in(is_cyrillic(passage.text)),
+            Field::Description if passage.languages.borrows() => passage.languages.read_in(false),
+            _ => None,
+        };
+        self.passages.iter().filter_map(read_in).collect()
+    }
+
     pub(crate) fn audience(&self, interests: &[Affinity]) -> Audience {
         let (restrictions, restricted_kind) = self.restrictions();
         let (traits, ages) = self.ages(self.pinned(self.own_traits(restrictions).union(self.traits_of(interests))));
@@ -156,8 +167,7 @@ impl Findings<'_> {
             traits,
             restricted_kind: restricted_kind.filter(|_| !traits.among(Traits::RESTRICTED).is_empty()),
             theme: self.theme(),
-            readable_in: Language::SPOKEN
-                .map(|language| self.passages.iter().any(|passage| passage.is_title_in(language))),
+            readable_in: self.readable_in(),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::identity::Identity;
 use super::passage::{Field, Passage};
-use crate::lexicon::Hit;
 use crate::model::{Grammar, Meaning, Strength, Subject, Title};
+use crate::phrasebook::Hit;
 use crate::text::Gap;
 use crate::weights::feature::Spot;
 use crate::{Taxonomy, Trait};
@@ -35,12 +35,12 @@ impl Mention<'_> {
 }
 
 /// Whether a misleading phrase covers these very words.
-pub(crate) fn is_cancelled(hit: &Hit<Meaning>, subject: Subject, passage: &Passage) -> bool {
+pub(crate) fn is_cancelled(hit: &Hit, subject: Subject, passage: &Passage) -> bool {
     passage.covering(hit).any(|other| other.meaning == Meaning::Evidence(subject, Strength::Not))
 }
 
 /// Whether another phrase on the same words says it already, at least as firmly.
-fn is_said(hit: &Hit<Meaning>, subject: Subject, strength: Strength, passage: &Passage) -> bool {
+fn is_said(hit: &Hit, subject: Subject, strength: Strength, passage: &Passage) -> bool {
     passage.covering(hit).any(|other| {
         let Meaning::Evidence(own, firmness) = other.meaning else { return false };
         // Of two matches on the very same words, as in Ukrainian and Russian, the first counts.
@@ -50,7 +50,7 @@ fn is_said(hit: &Hit<Meaning>, subject: Subject, strength: Strength, passage: &P
 }
 
 /// Whether a longer phrase around an interest's is about something else, as "guitar hero" is.
-fn is_inside_another(hit: &Hit<Meaning>, subject: Subject, passage: &Passage, taxonomy: &Taxonomy) -> bool {
+fn is_inside_another(hit: &Hit, subject: Subject, passage: &Passage, taxonomy: &Taxonomy) -> bool {
     let Subject::Interest(id) = subject else { return false };
     let mut is_other = false;
     for other in passage.covering(hit).filter(|other| other.places() != hit.places()) {
@@ -72,21 +72,21 @@ fn is_inside_another(hit: &Hit<Meaning>, subject: Subject, passage: &Passage, ta
     is_other
 }
 
-fn is_proper_name(hit: &Hit<Meaning>, passage: &Passage) -> bool {
+fn is_proper_name(hit: &Hit, passage: &Passage) -> bool {
     passage.covering(hit).any(|other| matches!(other.meaning, Meaning::ProperName(_)) && other.places() == hit.places())
 }
 
 /// Whether an interest's phrase takes its first word from the name of the thing, as "marker set" does in "ball marker set".
-fn straddles_head(hit: &Hit<Meaning>, subject: Subject, passage: &Passage, identity: &Identity) -> bool {
+fn straddles_head(hit: &Hit, subject: Subject, passage: &Passage, identity: &Identity) -> bool {
     let (head, own) = (identity.words.as_bytes().as_ptr_range(), passage.quote(hit).as_bytes().as_ptr_range());
     matches!(subject, Subject::Interest(_)) && head.start < own.start && own.start < head.end && head.end < own.end
 }
 
-fn is_purpose(hit: &Hit<Meaning>, subject: Subject, passage: &Passage) -> bool {
+fn is_purpose(hit: &Hit, subject: Subject, passage: &Passage) -> bool {
     matches!(subject, Subject::Interest(_)) && passage.grammar(Grammar::For).any(|word| word.end == hit.start)
 }
 
-fn spot_in_title(hit: &Hit<Meaning>, passage: &Passage, identity: &Identity, title: Option<Title>) -> Spot {
+fn spot_in_title(hit: &Hit, passage: &Passage, identity: &Identity, title: Option<Title>) -> Spot {
     let (head, own) = (identity.words.as_bytes().as_ptr_range(), passage.quote(hit).as_bytes().as_ptr_range());
     let is_after_for = || {
         let is_unbroken = |from: usize| (from..=hit.start).all(|place| passage.tokens.gap(place) < Gap::Comma);

@@ -1,17 +1,15 @@
 //! Finds the head noun of a title, a category or a description's opening.
 //!
-//! English and Azerbaijani put that noun last ("wine glass"), Ukrainian and Russian first ("келих для вина").
+//! Some languages put that noun last ("wine glass"), and others first ("verre à vin").
 
 use std::ops::Range;
 
-use giftgenius_catalog::Language;
 use smallvec::SmallVec;
 
 use super::passage::{Field, Passage};
-use crate::lexicon::Hit;
 use crate::model::{Grammar, Meaning, Strength, Subject};
-use crate::text::language::Latin;
-use crate::text::{Gap, is_cyrillic};
+use crate::phrasebook::Hit;
+use crate::text::{Gap, is_cyrillic, rules};
 use crate::{KindId, Taxonomy, Trait};
 
 /// A description opens by saying what the thing is, if it does at all.
@@ -40,30 +38,31 @@ enum Clause {
     Aside,
 }
 
-type Nouns<'p> = SmallVec<[(KindId, &'p Hit<Meaning>); 8]>;
+type Nouns<'p> = SmallVec<[(KindId, &'p Hit); 8]>;
 
-fn puts_head_first(passage: &Passage, phrase: &Hit<Meaning>) -> bool {
-    is_cyrillic(passage.tokens.word(phrase.start))
+fn puts_head_first(passage: &Passage, phrase: &Hit) -> bool {
+    let is_cyrillic = is_cyrillic(passage.tokens.word(phrase.start));
+    if is_cyrillic { &rules::of(phrase.language).order } else { passage.languages.order() }.head_first
 }
 
-fn kind_of(hit: &Hit<Meaning>) -> Option<(KindId, &Hit<Meaning>)> {
+fn kind_of(hit: &Hit) -> Option<(KindId, &Hit)> {
     if let Meaning::Kind(kind) = hit.meaning { Some((kind, hit)) } else { None }
 }
 
 /// The kinds that a passage names, without those inside a longer phrase or a misleading one.
 pub(crate) fn nouns<'p>(passage: &'p Passage, taxonomy: &Taxonomy) -> Nouns<'p> {
     let all = || passage.hits.iter().filter_map(kind_of);
-    let native = |hit: &Hit<Meaning>| (hit.language == Language::Az) == (passage.languages.latin == Latin::Azerbaijani);
+    let native = |hit: &Hit| passage.languages.is_own(hit.language);
     let mut kept = Nouns::new();
     for (kind, hit) in all() {
-        let rank = |hit: &Hit<Meaning>| (hit.end - hit.start, native(hit), hit.exact, hit.language == Language::Uk);
+        let rank = |hit: &Hit| (hit.end - hit.start, native(hit), hit.exact, hit.language.is_spoken());
         let beaten = passage.covering(hit).filter_map(kind_of).any(|(_, other)| rank(other) > rank(hit));
         // In "ball marker set" the marker belongs to the ball.
         let ends_vaguely = || {
             let mut last_words = all().filter(|(_, last)| last.start > hit.start && last.end == hit.end);
             last_words.any(|(last, _)| !taxonomy.kind(last).is_clear())
         };
-        let is_taken = |other: &Hit<Meaning>| {
+        let is_taken = |other: &Hit| {
             let names_thing = matches!(
                 other.meaning,
                 Meaning::Kind(_) | Meaning::Evidence(Subject::Interest(_), Strength::Sure | Strength::Likely)
@@ -72,7 +71,7 @@ pub(crate) fn nouns<'p>(passage: &'p Passage, taxonomy: &Taxonomy) -> Nouns<'p> 
         };
         let beaten = beaten || (hit.end - hit.start > 1 && passage.hits.iter().any(is_taken) && ends_vaguely());
         // "Wine red" is no wine, "gin free" no gin.
-        let misleads = |other: &Hit<Meaning>| match other.meaning {
+        let misleads = |other: &Hit| match other.meaning {
             Meaning::Grammar(Grammar::Colour) => other.end - other.start > hit.end - hit.start,
             Meaning::Evidence(Subject::Interest(id), Strength::Not) => {
                 other.end - other.start > hit.end - hit.start && taxonomy.kind(kind).interests.contains(&(id, 3))
@@ -101,7 +100,7 @@ pub(crate) fn nouns<'p>(passage: &'p Passage, taxonomy: &Taxonomy) -> Nouns<'p> 
 fn clauses(passage: &Passage, nouns: &Nouns) -> SmallVec<[(Range<usize>, Clause); 6]> {
     let mut clauses = SmallVec::new();
     let (mut start, mut sort) = (0, Clause::Main);
-    let marks: SmallVec<[(&Hit<Meaning>, Clause); 8]> =
+    let marks: SmallVec<[(&Hit, Clause); 8]> =
         [(Grammar::With, Clause::Companion), (Grammar::For, Clause::Aside), (Grammar::In, Clause::Aside)]
             .into_iter()
             .flat_map(|(grammar, sort)| passage.grammar(grammar).map(move |hit| (hit, sort)))
@@ -123,8 +122,7 @@ fn clauses(passage: &Passage, nouns: &Nouns) -> SmallVec<[(Range<usize>, Clause)
             .collect();
     for place in 1..=passage.tokens.len() {
         match marks.iter().find(|(mark, _)| mark.start == place) {
-            // Azerbaijani postpositions follow what they govern.
-            Some((mark, governed)) if mark.language == Language::Az => {
+            Some((mark, governed)) if rules::of(mark.language).order.postpositions => {
                 clauses.push((start..place, *governed));
                 (start, sort) = (place, Clause::Main);
             }
@@ -149,7 +147,7 @@ fn head_of<'p>(
     clause: &Range<usize>,
     nouns: &Nouns<'p>,
     taxonomy: &Taxonomy,
-) -> Option<(KindId, &'p Hit<Meaning>)> {
+) -> Option<(KindId, &'p Hit)> {
     let mut inside: Nouns = nouns.iter().filter(|(_, hit)| clause.contains(&hit.start)).copied().collect();
     let head_first = inside.iter().any(|(_, hit)| puts_head_first(passage, hit));
     if head_first {
@@ -213,13 +211,18 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
     let clause_end =
         clauses.iter().find(|(clause, _)| clause.contains(&hit.start)).map_or(hit.end, |(clause, _)| clause.end);
     let is_detail = |place: usize| {
-        let named = |other: &Hit<Meaning>| {
+        let named = |other: &Hit| {
             matches!(other.meaning, Meaning::Grammar(_) | Meaning::Kind(_)) && other.places().contains(&place)
         };
         passage.tokens.number(place).is_some()
             || passage.tokens.gap(place + 1) == Gap::None
             || passage.hits.iter().any(named)
     };
+    // In "support de vélo" the head is the word before, which the taxonomy lacks.
+    let is_governed = passage.languages.order().head_first
+        && passage
+            .grammar(Grammar::Of)
+            .any(|of| of.end == hit.start && !nouns.iter().any(|(_, own)| own.end == of.start));
     let closes = puts_head_first(passage, hit) || hit.end >= clause_end || is_detail(hit.end);
     // A title stuffed with keywords names many things in one breath, and its last says little.
     let clause = clauses.iter().map(|(clause, _)| clause).find(|clause| clause.contains(&hit.start));
@@ -240,12 +243,12 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
         other.start == hit.end && taxonomy.kind(*next).vague && taxonomy.kind(*next).traits.has(Trait::Edible)
     });
     let is_beside = lists_uses || is_in_hamper || passage.is_in_brackets(hit.start);
-    let is_certain = closes && !is_stuffed && !is_beside;
+    let is_certain = closes && !is_governed && !is_stuffed && !is_beside;
     Head { kind: Some(kind), is_certain, words: passage.quote(hit), restricted, narrows: wider_kind(passage, hit) }
 }
 
-fn wider_kind(passage: &Passage, phrase: &Hit<Meaning>) -> Option<KindId> {
+fn wider_kind(passage: &Passage, phrase: &Hit) -> Option<KindId> {
     let place = if puts_head_first(passage, phrase) { phrase.start } else { phrase.end - 1 };
-    let is_head_word = |hit: &&Hit<Meaning>| hit.places() == (place..place + 1) && hit.places() != phrase.places();
+    let is_head_word = |hit: &&Hit| hit.places() == (place..place + 1) && hit.places() != phrase.places();
     passage.hits.iter().filter(is_head_word).find_map(kind_of).map(|(kind, _)| kind)
 }

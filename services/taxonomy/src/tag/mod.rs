@@ -18,6 +18,7 @@ mod occasions;
 mod passage;
 mod restricted;
 mod shop;
+mod shop_language;
 mod sources;
 mod stated_ages;
 mod variety;
@@ -27,17 +28,18 @@ mod workings;
 
 use std::sync::Arc;
 
-use giftgenius_catalog::{AgeRange, Correction, Gender, Gift};
+use giftgenius_catalog::{AgeRange, Correction, Gender, Gift, LanguageSet};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::absence::places as absent_places;
 use self::findings::Findings;
 use self::identity::Basis;
 use self::interests::Chance;
-pub use self::model_text::{is_written_in, text_for_model};
+pub use self::model_text::text_for_model;
 pub use self::passage::Field;
 use self::passage::WordCache;
 pub use self::shop::ShopProfile;
+pub use self::shop_language::LanguageSample;
 pub use self::sources::Source;
 pub(crate) use self::variety::UNNAMED_IDEAS;
 pub use self::workings::{Clue, Workings};
@@ -92,8 +94,8 @@ pub struct Audience {
     pub restricted_kind: Option<KindId>,
     /// The one occasion that it is made for.
     pub theme: Option<OccasionId>,
-    /// Whether it has a title in English, in Ukrainian or Russian, and in Azerbaijani.
-    pub readable_in: [bool; 3],
+    /// The languages whose shoppers can read it.
+    pub readable_in: LanguageSet,
 }
 
 impl Audience {
@@ -240,7 +242,7 @@ impl Tagger {
 
     fn read<T>(&mut self, gift: &Gift, opinions: Opinions, conclude: impl FnOnce(&Findings, &mut WordCache) -> T) -> T {
         let listing = self.profile.listing(gift);
-        let passages = passage::read(&listing, &self.taxonomy, &mut self.cache);
+        let passages = passage::read(&listing, self.profile.language, &self.taxonomy, &mut self.cache);
         let mut pin = self.taxonomy.pin(&gift.id.0, opinions.correction);
         if opinions.correction.is_some() {
             let uncorrected =

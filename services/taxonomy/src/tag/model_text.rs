@@ -2,17 +2,10 @@
 
 use giftgenius_catalog::{Gift, Language, clip};
 
-use crate::text::Tokens;
-use crate::text::language::main_language;
+use crate::text::language::is_written_in;
 
 /// The model reads no further than this anyway.
 const SHOWN_CHARS: usize = 400;
-
-/// Whether a text is in one of these languages. Ukrainian and Russian count as one.
-pub fn is_written_in(text: &str, languages: &[Language]) -> bool {
-    let own = main_language(text, &Tokens::of(text));
-    languages.iter().any(|language| *language == own || (*language, own) == (Language::Ru, Language::Uk))
-}
 
 /// What a model that reads these languages is shown of a gift, if it can read any of it.
 pub fn text_for_model(gift: &Gift, languages: &[Language]) -> Option<String> {

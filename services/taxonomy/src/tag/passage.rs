@@ -7,11 +7,10 @@ use smallvec::SmallVec;
 
 use super::absence;
 use super::listing::Listing;
-use crate::lexicon::{Hit, WordIds};
 use crate::model::{Grammar, Meaning, Strength, Subject};
-use crate::request::search_stems;
+use crate::phrasebook::{Genre, Hit, Phrasebook, Word};
 use crate::text::language::{Languages, Latin};
-use crate::text::{Gap, Tokens, is_cyrillic};
+use crate::text::{Gap, Tokens};
 use crate::{Taxonomy, Trait, Traits};
 
 const MAX_CACHED_WORDS: usize = 200_000;
@@ -42,44 +41,46 @@ pub(crate) struct Passage<'a> {
     pub(crate) field: Field,
     pub(crate) text: &'a str,
     pub(crate) tokens: Tokens,
-    pub(crate) hits: Vec<Hit<Meaning>>,
+    pub(crate) hits: Vec<Hit>,
     pub(crate) languages: Languages,
     /// The places of words for what the product says that it is free of.
     pub(crate) absent: Vec<usize>,
 }
 
 impl<'a> Passage<'a> {
-    pub(crate) fn quote<T>(&self, hit: &Hit<T>) -> &'a str {
+    pub(crate) fn quote(&self, hit: &Hit) -> &'a str {
         &self.text[self.tokens.span(hit.places())]
     }
 
     /// The phrases that hold all of a phrase's words, itself among them.
-    pub(crate) fn covering<'p>(&'p self, hit: &'p Hit<Meaning>) -> impl Iterator<Item = &'p Hit<Meaning>> {
+    pub(crate) fn covering<'p>(&'p self, hit: &'p Hit) -> impl Iterator<Item = &'p Hit> {
         self.starting_near(hit).take_while(|other| other.start <= hit.start).filter(|other| other.covers(hit))
     }
 
-    fn starting_near(&self, hit: &Hit<Meaning>) -> std::slice::Iter<'_, Hit<Meaning>> {
+    fn starting_near(&self, hit: &Hit) -> std::slice::Iter<'_, Hit> {
         self.hits[self.hits.partition_point(|other| other.start + LONGEST_PHRASE < hit.start)..].iter()
     }
 
     /// Whether a word that touches a restricted thing's name makes it another thing, as in "toy gun".
-    pub(crate) fn qualifies(&self, hit: &Hit<Meaning>, one: Trait) -> bool {
+    pub(crate) fn qualifies(&self, hit: &Hit, one: Trait) -> bool {
         let near = self.starting_near(hit).take_while(|other| other.start <= hit.end);
         // "Flavoured vodka" is a phrase for the real thing.
-        let is_real = |word: &Hit<Meaning>| {
+        let is_real = |word: &Hit| {
             let is_evidence = |meaning| matches!(meaning, Meaning::Evidence(own, Strength::Sure | Strength::Likely) if own == one.into());
             self.covering(word).any(|phrase| is_evidence(phrase.meaning))
         };
         near.filter(|other| other.meaning == Meaning::Unless(one) && !is_real(other)).any(|other| {
             // In "Gin, Alcohol-Free Tonic" it goes with what follows.
             let ends_clause = self.tokens.gap(other.end) >= Gap::Comma;
-            (other.end == hit.start && self.tokens.gap(hit.start) < Gap::Comma)
+            let is_same_word = other.places() == hit.places() && other.phrase != hit.phrase;
+            is_same_word
+                || (other.end == hit.start && self.tokens.gap(hit.start) < Gap::Comma)
                 || (other.start == hit.end && (self.tokens.gap(hit.end) < Gap::Comma || ends_clause))
         })
     }
 
     /// Whether something that is named is only what the product goes well with.
-    pub(crate) fn is_beside(&self, hit: &Hit<Meaning>, one: Trait) -> bool {
+    pub(crate) fn is_beside(&self, hit: &Hit, one: Trait) -> bool {
         let is_unbroken = |from: usize| (from..=hit.start).all(|place| self.tokens.gap(place) < Gap::Sentence);
         let before = self.hits.iter().take_while(|other| other.start < hit.start);
         before.filter(|other| other.meaning == Meaning::Beside(one)).any(|other| is_unbroken(other.end))
@@ -96,9 +97,9 @@ impl<'a> Passage<'a> {
             |start: &usize| brand.words().enumerate().all(|(place, word)| self.tokens.word(start + place) == word);
         let starts: SmallVec<[usize; 4]> = (0..self.tokens.len()).filter(is_brand).collect();
         for start in starts {
-            let is_inside = |hit: &Hit<Meaning>| start <= hit.start && hit.end <= start + brand.len();
-            let is_name = |hit: &&Hit<Meaning>| matches!(hit.meaning, Meaning::ProperName(_)) && is_inside(hit);
-            let names: SmallVec<[Hit<Meaning>; 2]> = self.hits.iter().filter(is_name).copied().collect();
+            let is_inside = |hit: &Hit| start <= hit.start && hit.end <= start + brand.len();
+            let is_name = |hit: &&Hit| matches!(hit.meaning, Meaning::ProperName(_)) && is_inside(hit);
+            let names: SmallVec<[Hit; 2]> = self.hits.iter().filter(is_name).copied().collect();
             self.hits.retain(|hit| match hit.meaning {
                 Meaning::Evidence(Subject::Trait(one), _) if Traits::RESTRICTED.has(Trait::ALL[usize::from(one)]) => {
                     true
@@ -115,7 +116,7 @@ impl<'a> Passage<'a> {
     }
 
     /// Whether a phrase stands between two commas in a description.
-    pub(crate) fn lists(&self, hit: &Hit<Meaning>) -> bool {
+    pub(crate) fn lists(&self, hit: &Hit) -> bool {
         self.field == Field::Description
             && [hit.start, hit.end].into_iter().all(|place| self.signs_before(place).trim() == ",")
     }
@@ -149,50 +150,56 @@ impl<'a> Passage<'a> {
             || (start + 1..end).any(|place| self.signs_before(place).contains(','))
     }
 
-    pub(crate) fn is_title_in(&self, language: Language) -> bool {
-        let own = || match self.languages.latin {
-            _ if self.tokens.words().any(is_cyrillic) => Language::Uk,
-            Latin::Azerbaijani => Language::Az,
-            Latin::English | Latin::Unsure => Language::En,
-        };
-        self.field == Field::Title && own() == language
-    }
-
-    pub(crate) fn grammar(&self, grammar: Grammar) -> impl Iterator<Item = &Hit<Meaning>> {
-        // English "on", "at" and "in" are Azerbaijani words too.
-        let foreign =
-            move |hit: &Hit<Meaning>| self.languages.latin == Latin::Azerbaijani && hit.language == Language::En;
-        self.hits.iter().filter(move |hit| hit.meaning == Meaning::Grammar(grammar) && !foreign(hit))
+    pub(crate) fn grammar(&self, grammar: Grammar) -> impl Iterator<Item = &Hit> {
+        // English "on", "at" and "in" are other languages' words too.
+        let is_foreign = move |hit: &Hit| hit.language == Language::EN && !self.languages.is_own(hit.language);
+        self.hits.iter().filter(move |hit| hit.meaning == Meaning::Grammar(grammar) && !is_foreign(hit))
     }
 }
 
 pub(crate) struct KnownWord {
-    ids: WordIds,
-    /// Its search stems, with the language in which each is one.
-    pub(crate) stems: SmallVec<[(Language, Box<str>); 2]>,
+    word: Word,
+    pub(crate) terms: SmallVec<[Box<str>; 1]>,
 }
 
 /// Stemming is the slow part of tagging, and catalogs repeat their words.
 #[derive(Default)]
-pub(crate) struct WordCache(HashMap<Box<str>, KnownWord>);
+pub(crate) struct WordCache([HashMap<Box<str>, KnownWord>; Language::COUNT]);
 
 impl WordCache {
-    pub(crate) fn with<T>(&mut self, word: &str, taxonomy: &Taxonomy, read: impl FnOnce(&KnownWord) -> T) -> T {
-        if let Some(known) = self.0.get(word) {
+    pub(crate) fn with<T>(&mut self, written: &str, book: &Phrasebook, read: impl FnOnce(&KnownWord) -> T) -> T {
+        let known = &mut self.0[book.language.index()];
+        if let Some(known) = known.get(written) {
             return read(known);
         }
-        if self.0.len() >= MAX_CACHED_WORDS {
-            self.0.clear();
+        if known.len() >= MAX_CACHED_WORDS {
+            known.clear();
         }
-        read(
-            self.0
-                .entry(word.into())
-                .or_insert(KnownWord { ids: taxonomy.vocabulary.ids(word), stems: search_stems(word) }),
-        )
+        let word = book.word(written);
+        read(known.entry(written.into()).or_insert(KnownWord { terms: book.search_terms(written, &word), word }))
+    }
+
+    fn words(&mut self, tokens: &Tokens, book: &Phrasebook) -> Vec<Word> {
+        tokens.words().map(|word| self.with(word, book, |known| known.word.clone())).collect()
+    }
+
+    /// Whether a label is in English though its product is not, as imported goods' titles often are.
+    fn is_english(&mut self, label: &Tokens, own: Language, taxonomy: &Taxonomy) -> bool {
+        let [english, own] = [Language::EN, own].map(|language| self.words(label, taxonomy.phrasebooks.get(language)));
+        let is_word = |place: &usize| label.word(*place).len() > 2 && label.number(*place).is_none();
+        let only = |one: &[Word], other: &[Word]| {
+            (0..label.len()).filter(is_word).filter(|place| one[*place].is_known() && !other[*place].is_known()).count()
+        };
+        only(&english, &own) > 2 * only(&own, &english) + 1
     }
 }
 
-pub(crate) fn read<'a>(listing: &'a Listing, taxonomy: &Taxonomy, cache: &mut WordCache) -> Vec<Passage<'a>> {
+pub(crate) fn read<'a>(
+    listing: &'a Listing,
+    shop: Latin,
+    taxonomy: &Taxonomy,
+    cache: &mut WordCache,
+) -> Vec<Passage<'a>> {
     let mut passages = Vec::new();
     let brand = listing.brand.map(Tokens::of).filter(|brand| brand.len() > 0);
     for (language, fields) in &listing.texts {
@@ -200,12 +207,14 @@ pub(crate) fn read<'a>(listing: &'a Listing, taxonomy: &Taxonomy, cache: &mut Wo
         let split: Vec<(Field, &str, Tokens)> =
             written.map(|(field, text)| (*field, &**text, Tokens::of(text))).collect();
         let own = split.iter().filter(|(field, ..)| *field != Field::Elsewhere);
-        let languages = Languages::of(own.map(|(_, text, tokens)| (*text, tokens)), *language);
+        let products = Languages::of_product(own.map(|(_, text, tokens)| (*text, tokens)), *language, shop);
         for (field, text, tokens) in split {
-            let ids: Vec<WordIds> =
-                tokens.words().map(|word| cache.with(word, taxonomy, |known| known.ids.clone())).collect();
-            let mut hits = Vec::with_capacity(ids.len() * 2);
-            taxonomy.in_products.find(&tokens, &ids, languages, &mut hits);
+            let may_differ = products.borrows() && matches!(field, Field::Title | Field::Category | Field::Tags);
+            let is_english =
+                may_differ && products.other_than_english().is_some_and(|own| cache.is_english(&tokens, own, taxonomy));
+            let languages = if is_english { Languages::only(Language::EN) } else { products };
+            let tokens = tokens.spelt(text, languages.spelling());
+            let hits = taxonomy.phrasebooks.find(Genre::Product, &tokens, languages, |book| cache.words(&tokens, book));
             let absent = absence::places(&tokens, &hits);
             let mut passage = Passage { field, text, tokens, hits, languages, absent };
             absence::cancel_evidence(&mut passage);

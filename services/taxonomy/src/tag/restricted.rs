@@ -5,8 +5,8 @@ use super::findings::Findings;
 use super::identity::Basis;
 use super::passage::{Field, Passage};
 use super::{head, stated_ages};
-use crate::lexicon::Hit;
 use crate::model::{Meaning, Strength, Title};
+use crate::phrasebook::Hit;
 use crate::{KindId, Trait, Traits};
 
 /// So many different hints are proof, where nothing says that the product is something harmless.
@@ -14,7 +14,7 @@ const ENOUGH_HINTS: usize = 3;
 
 impl<'a> Findings<'a> {
     /// A trait's phrases in every field, without those that a misleading phrase covers or a neighbour undoes.
-    fn phrases(&self, one: Trait) -> impl Iterator<Item = (&'a Passage<'a>, &'a Hit<Meaning>, Strength)> {
+    fn phrases(&self, one: Trait) -> impl Iterator<Item = (&'a Passage<'a>, &'a Hit, Strength)> {
         self.passages.iter().flat_map(move |passage| {
             passage.hits.iter().filter_map(move |hit| {
                 let Meaning::Evidence(subject, strength) = hit.meaning else { return None };

@@ -11,9 +11,11 @@ use smallvec::SmallVec;
 use super::evidence::Evidence;
 use super::listing::{Listing, key, sentences};
 use super::passage::{self, WordCache};
+use super::shop_language::LanguageSample;
 use super::votes::{Ballot, Tally, Votes};
 use super::{identity, variety};
 use crate::Taxonomy;
+use crate::text::language::Latin;
 
 const SAMPLE: usize = 20_000;
 /// A sentence is the shop's and not a product's when this many products of several ideas have it.
@@ -30,6 +32,8 @@ const SMALL_SHOP: f32 = 30.0;
 /// It is made when a catalog is indexed and stored with it, so that later updates are tagged alike.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ShopProfile {
+    /// What a product is in where nothing else tells.
+    pub(crate) language: Latin,
     /// The keys of sentences and tags.
     repeated: BTreeSet<u64>,
     /// How many products have each of the taxonomy's phrases.
@@ -48,11 +52,11 @@ struct Holders {
     copy_keys: SmallVec<[u32; DIFFERENT_PRODUCTS]>,
 }
 
-fn repeated_text(gifts: &[Gift], taxonomy: &Taxonomy) -> BTreeSet<u64> {
+fn repeated_text(gifts: &[Gift], language: Latin, taxonomy: &Taxonomy) -> BTreeSet<u64> {
     let (mut holders, mut cache) = (HashMap::<u64, Holders>::default(), WordCache::default());
     for gift in gifts {
         let title = Listing::title_of(gift);
-        let title = passage::read(&title, taxonomy, &mut cache);
+        let title = passage::read(&title, language, taxonomy, &mut cache);
         let idea = variety::idea(&title, identity::settle(&title, &Votes::default(), taxonomy).kind, taxonomy);
         let copy_key = variety::copy_key(&title);
         let texts = gift.texts.iter().flat_map(|text| sentences(&text.description));
@@ -91,10 +95,11 @@ impl ShopProfile {
     }
 
     pub fn of(gifts: &[Gift], taxonomy: &Taxonomy) -> Self {
-        let repeated = repeated_text(gifts, taxonomy);
+        let language = LanguageSample::of(gifts).language(taxonomy);
+        let repeated = repeated_text(gifts, language, taxonomy);
         let read = |cache: &mut WordCache, gift: &Gift| {
             let listing = Listing::of(gift, |key| repeated.contains(&key));
-            let passages = passage::read(&listing, taxonomy, cache);
+            let passages = passage::read(&listing, language, taxonomy, cache);
             let identity = identity::settle(&passages, &Votes::default(), taxonomy);
             let evidence = Evidence::gather(&passages, &identity, taxonomy);
             let phrases: BTreeSet<u32> = evidence.0.iter().map(|mention| mention.phrase).collect();
@@ -116,6 +121,7 @@ impl ShopProfile {
             categories: tallies(|gift| gift.category.as_ref()),
             brands: tallies(|gift| gift.brand.as_ref()),
             shop: Tally::of(ballots.iter(), taxonomy),
+            language,
             repeated,
             phrases,
         }

@@ -4,9 +4,9 @@ use giftgenius_catalog::{AgeRange, Language};
 
 use super::passage::{Field, Passage};
 use crate::Trait;
-use crate::lexicon::Hit;
 use crate::model::{Grammar, Meaning, Subject};
-use crate::text::Gap;
+use crate::phrasebook::Hit;
+use crate::text::{Gap, rules};
 
 const NO_END: u16 = AgeRange::ANY.max_months;
 
@@ -16,19 +16,23 @@ struct Reader<'p, 'a> {
     is_plaything: bool,
 }
 
+fn follows_its_noun(hit: &Hit) -> bool {
+    rules::of(hit.language).order.postpositions
+}
+
 impl Reader<'_, '_> {
-    fn starting(&self, grammar: Grammar, place: usize) -> Option<&Hit<Meaning>> {
+    fn starting(&self, grammar: Grammar, place: usize) -> Option<&Hit> {
         self.passage.grammar(grammar).filter(|hit| hit.start == place).max_by_key(|hit| hit.end)
     }
 
-    fn ending(&self, grammar: Grammar, place: usize) -> Option<&Hit<Meaning>> {
+    fn ending(&self, grammar: Grammar, place: usize) -> Option<&Hit> {
         self.passage.grammar(grammar).find(|hit| hit.end == place)
     }
 
     /// Whether such a word is among the few before a place, in the same sentence.
     fn shortly_before(&self, place: usize, reach: usize, wanted: impl Fn(Meaning) -> bool) -> bool {
         let tokens = &self.passage.tokens;
-        let unbroken = |hit: &Hit<Meaning>| (hit.end..=place).all(|between| tokens.gap(between) < Gap::Sentence);
+        let unbroken = |hit: &Hit| (hit.end..=place).all(|between| tokens.gap(between) < Gap::Sentence);
         self.passage
             .hits
             .iter()
@@ -37,7 +41,8 @@ impl Reader<'_, '_> {
 
     /// A unit at a place: the months in one, and where it ends.
     fn unit(&self, place: usize) -> Option<(f32, usize)> {
-        let years = self.starting(Grammar::Years, place).map(|hit| (12.0, hit.end));
+        let years = self.starting(Grammar::Years, place).or(self.starting(Grammar::YearsOld, place));
+        let years = years.map(|hit| (12.0, hit.end));
         years.or_else(|| self.starting(Grammar::Months, place).map(|hit| (1.0, hit.end)))
     }
 
@@ -47,9 +52,9 @@ impl Reader<'_, '_> {
         let first = tokens.number(start).filter(|number| *number <= 99.0 && tokens.gap(start) != Gap::None)?;
         let first_unit = self.unit(start + 1);
         let mut end = first_unit.map_or(start + 1, |(_, end)| end);
-        let joined = match tokens.word(end) {
-            "to" | "до" | "through" => Some(end + 1),
-            _ => tokens
+        let joined = match self.starting(Grammar::Through, end) {
+            Some(through) => Some(through.end),
+            None => tokens
                 .list
                 .get(end)
                 .filter(|next| {
@@ -71,7 +76,7 @@ impl Reader<'_, '_> {
             last_unit = last_unit.or(self.unit(after));
             end = self.unit(after).map_or(after, |(_, end)| end);
         }
-        let is_duration = |hit: &Hit<Meaning>| hit.start < end + 3 && start < hit.end + 3;
+        let is_duration = |hit: &Hit| hit.start < end + 3 && start < hit.end + 3;
         let cued = self.shortly_before(start, 3, |meaning| meaning == Meaning::Grammar(Grammar::Age));
         let about_children = self.shortly_before(start, 4, |meaning| {
             matches!(meaning, Meaning::Evidence(Subject::Trait(one), _) if one == Trait::Children as u8 || one == Trait::Baby as u8)
@@ -93,15 +98,20 @@ impl Reader<'_, '_> {
         if !surely_age && months(last_unit) == 1.0 && self.passage.field == Field::Description {
             return None;
         }
-        let from = self.ending(Grammar::From, start).is_some_and(|hit| hit.language != Language::En || surely_age)
-            || tokens.word(end.saturating_sub(1)).ends_with("dan");
+        let from = self.ending(Grammar::From, start).is_some_and(|hit| hit.language != Language::EN || surely_age)
+            || self
+                .passage
+                .languages
+                .sought()
+                .iter()
+                .any(|own| rules::of(own).order.from_endings.ends(tokens.word(end - 1)));
         let up_to = self.ending(Grammar::UpTo, start).is_some()
-            || self.starting(Grammar::UpTo, end).is_some_and(|hit| hit.language == Language::Az);
+            || self.starting(Grammar::UpTo, end).is_some_and(|hit| follows_its_noun(hit));
         let forbids = self.shortly_before(start, 7, |meaning| meaning == Meaning::Grammar(Grammar::NotFor))
             || self
                 .passage
                 .grammar(Grammar::NotFor)
-                .any(|hit| hit.language == Language::Az && (end..end + 5).contains(&hit.start));
+                .any(|hit| follows_its_noun(hit) && (end..end + 5).contains(&hit.start));
         let (min_months, max_months) = match second {
             Some((last, _)) if forbids => ((last * months(last_unit)) as u16, NO_END),
             Some((last, _)) if surely_age || last <= 18.0 => {

@@ -56,7 +56,8 @@ pub(crate) fn idea(passages: &[Passage], kind: Option<KindId>, taxonomy: &Taxono
         let mut words = telling_places(title)
             .filter(|place| *place < first_break && !is_vague(place))
             .map(|place| title.tokens.word(place));
-        let word = if is_cyrillic(title.text) { words.next() } else { words.last() };
+        let word =
+            if is_cyrillic(title.text) || title.languages.order().head_first { words.next() } else { words.last() };
         word.map(|word| xxh3_64(stem::english(word).as_bytes()))
     });
     (taxonomy.kinds.len() + noun.unwrap_or_else(|| copy_key(passages).into()) as usize % UNNAMED_IDEAS) as u16

@@ -1,12 +1,9 @@
 //! The terms by which a search for other words finds a gift.
 
-use giftgenius_catalog::Language;
-
 use super::Tags;
 use super::evidence::is_cancelled;
 use super::passage::{Field, Passage, WordCache};
 use crate::model::{Meaning, Strength, Subject};
-use crate::text::language::Latin;
 use crate::{InterestId, Taxonomy, terms};
 
 fn strength(field: Field) -> u8 {
@@ -63,18 +60,12 @@ pub(crate) fn of(
     words.extend(ingredient_terms(passages));
     for passage in passages {
         let strength = strength(passage.field);
-        let is_allowed = |language| match language {
-            Language::Az => passage.languages.latin != Latin::English,
-            _ => passage.languages.allows(language),
-        };
-        for (place, word) in passage.tokens.words().enumerate() {
-            let is_absent = passage.absent.contains(&place);
-            cache.with(word, taxonomy, |known| {
-                let stems = known.stems.iter().filter(|(language, _)| is_allowed(*language));
-                words.extend(
-                    stems.map(|(_, stem)| (if is_absent { terms::free_of(stem) } else { stem.clone() }, strength)),
-                );
-            });
+        for book in passage.languages.sought().iter().map(|language| taxonomy.phrasebooks.get(language)) {
+            for (place, word) in passage.tokens.words().enumerate() {
+                let is_absent = passage.absent.contains(&place);
+                let term = |stem: &str| (if is_absent { terms::free_of(stem) } else { stem.into() }, strength);
+                cache.with(word, book, |known| words.extend(known.terms.iter().map(|stem| term(stem))));
+            }
         }
         let names = passage.hits.iter().filter(|hit| matches!(hit.meaning, Meaning::ProperName(_)));
         words.extend(

@@ -1,11 +1,14 @@
 //! Splits text into folded words, the same way for products, requests and the taxonomy's own phrases.
 
 pub(crate) mod language;
+pub(crate) mod rules;
 pub(crate) mod stem;
 
 use std::ops::Range;
 
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+
+use self::rules::Spelling;
 
 /// What stands between a word and the one before it, from the weakest break to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,8 +31,8 @@ pub(crate) struct Token {
     pub(crate) gap: Gap,
 }
 
-/// The words of one text. It can be reused, to spare allocations.
-#[derive(Default)]
+/// The words of one text.
+#[derive(Clone, Default)]
 pub(crate) struct Tokens {
     pub(crate) list: Vec<Token>,
     folded: String,
@@ -50,6 +53,11 @@ pub(crate) fn is_cyrillic(word: &str) -> bool {
     word.chars().any(|letter| ('\u{400}'..='\u{4ff}').contains(&letter))
 }
 
+/// The members of a list that is separated by commas.
+pub(crate) fn phrases(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|phrase| !phrase.is_empty())
+}
+
 fn fold_into(word: &str, out: &mut String) {
     if word.is_ascii() {
         return out.extend(word.chars().filter(|sign| !is_apostrophe(*sign)).map(|sign| sign.to_ascii_lowercase()));
@@ -66,13 +74,17 @@ fn fold_into(word: &str, out: &mut String) {
         }));
     } else {
         let decomposed = DecomposingNormalizerBorrowed::new_nfkd().normalize_iter(letters);
-        out.extend(decomposed.filter(|sign| !is_mark(*sign)).map(|letter| match letter {
-            'ə' | 'ǝ' => 'e',
-            'ı' => 'i',
-            'ø' => 'o',
-            'ł' => 'l',
-            other => other.to_ascii_lowercase(),
-        }));
+        for letter in decomposed.filter(|sign| !is_mark(*sign)) {
+            match letter {
+                'ə' | 'ǝ' => out.push('e'),
+                'ı' => out.push('i'),
+                'ø' => out.push('o'),
+                'ł' => out.push('l'),
+                'ß' => out.push_str("ss"),
+                'œ' => out.push_str("oe"),
+                other => out.push(other.to_ascii_lowercase()),
+            }
+        }
     }
 }
 
@@ -107,14 +119,47 @@ fn gap_of(between: &str, previous_length: usize) -> Gap {
 
 impl Tokens {
     pub(crate) fn of(text: &str) -> Self {
-        let mut tokens = Self::default();
+        let mut tokens =
+            Self { list: Vec::with_capacity(text.len() / 5 + 1), folded: String::with_capacity(text.len()) };
         tokens.read(text);
         tokens
     }
 
-    pub(crate) fn read(&mut self, text: &str) {
-        self.list.clear();
-        self.folded.clear();
+    /// These words of a text, as a language spells its own.
+    pub(crate) fn spelt(self, text: &str, spelling: &Spelling) -> Self {
+        if spelling.is_plain() {
+            return self;
+        }
+        let mut own = Self { list: Vec::with_capacity(self.len()), folded: String::with_capacity(self.folded.len()) };
+        for (token, mut word) in self.list.iter().zip(self.words()) {
+            let (Range { mut start, end }, mut gap) = (token.span.clone(), token.gap);
+            let elided = text[start..end].split_once(is_apostrophe).filter(|(short, _)| short.is_ascii());
+            if let Some((short, rest)) = elided.filter(|(short, _)| spelling.elided.has(&word[..short.len()])) {
+                own.push(&word[..short.len()], start..start + short.len(), gap);
+                (word, start, gap) = (&word[short.len()..], end - rest.len(), Gap::Space);
+            }
+            let written = &text[start..end];
+            let accented = (!written.is_ascii()).then(|| written.to_lowercase());
+            if let Some(accented) = accented.filter(|accented| spelling.accented.has(accented)) {
+                own.push(&accented, start..end, gap);
+            } else if let Some((first, last)) = spelling.detach(word)
+                && let Some((cut, _)) = written.char_indices().nth_back(last.len() - 1).filter(|(cut, _)| *cut > 0)
+            {
+                own.push(first, start..start + cut, gap);
+                own.push(last, start + cut..end, Gap::Hyphen);
+            } else {
+                own.push(word, start..end, gap);
+            }
+        }
+        own
+    }
+
+    fn push(&mut self, word: &str, span: Range<usize>, gap: Gap) {
+        self.list.push(Token { span, folded: self.folded.len()..self.folded.len() + word.len(), gap });
+        self.folded.push_str(word);
+    }
+
+    fn read(&mut self, text: &str) {
         let (mut place, mut previous_end, mut previous_length) = (0, 0, usize::MAX);
         while let Some(sign) = text[place..].chars().next() {
             let end = match sign {
@@ -187,6 +232,17 @@ mod tests {
         assert_eq!(words("М’яч м'яч мʼяч Ґудзик"), "мяч мяч мяч гудзик");
         assert_eq!(words("İPƏK KƏLAĞAYI ipək Qəhvə Café"), "ipek kelagayi ipek qehve cafe");
         assert_eq!(words("чаи\u{306} і\u{308}жак"), "чай їжак");
+    }
+
+    #[test]
+    fn a_language_parts_and_keeps_words_in_its_own_way() {
+        let own = |code, text| {
+            let spelling = &rules::of(giftgenius_catalog::Language::of_code(code).unwrap()).spelling;
+            Tokens::of(text).spelt(text, spelling).words().collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(own("fr", "N’aime pas l'œuf, aujourd'hui"), "n aime pas l oeuf aujourdhui");
+        assert_eq!(own("de", "Glutenfrei für Fußballfans"), "gluten frei fur fussball fans");
+        assert_eq!(own("es", "Té, te y café"), "té te y cafe");
     }
 
     #[test]

@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use frostem::{Algorithm, Stemmer};
 use smallvec::SmallVec;
 
-use crate::text::is_cyrillic;
-use giftgenius_catalog::Language;
+use super::is_cyrillic;
+use super::rules::{Endings, Stems};
+
+const SHORTEST_STEM: usize = 3;
 
 /// A form shared by an English singular and its regular plural.
 pub(crate) fn english(word: &str) -> Cow<'_, str> {
@@ -64,11 +66,11 @@ fn ukrainian(word: &str) -> Cow<'_, str> {
 }
 
 /// The stem of a Ukrainian or Russian word. Stems too short to tell words apart are not used.
-pub(crate) fn slavic(word: &str, language: Language) -> Cow<'_, str> {
+fn slavic<'a>(word: &'a str, stem: fn(&str) -> Cow<'_, str>) -> Cow<'a, str> {
     if !is_cyrillic(word) {
-        return word.into();
+        return english(word);
     }
-    let stem = if language == Language::Uk { ukrainian(word) } else { Stemmer::new(Algorithm::Russian).stem(word) };
+    let stem = stem(word);
     let length = stem.chars().count();
     if length < 3 {
         return word.into();
@@ -100,7 +102,7 @@ const SUFFIXES: [&[(&str, After)]; 4] = [
 
 /// An Azerbaijani word and each form left by taking suffixes off. No stemmer exists for the language, so the
 /// lexicon decides which of them is a word.
-pub(crate) fn azerbaijani(word: &str) -> SmallVec<[Cow<'_, str>; 6]> {
+fn azerbaijani(word: &str) -> SmallVec<[Cow<'_, str>; 6]> {
     let mut forms: SmallVec<[&str; 6]> = SmallVec::from_slice(&[word]);
     for (depth, layer) in SUFFIXES.iter().enumerate() {
         let shortest = if depth == SUFFIXES.len() - 1 { 2 } else { 3 };
@@ -126,6 +128,66 @@ pub(crate) fn azerbaijani(word: &str) -> SmallVec<[Cow<'_, str>; 6]> {
     forms.iter().map(|form| Cow::from(*form)).chain(hardened.map(Cow::from)).collect()
 }
 
+impl Endings {
+    /// A word without its ending, which it shares with all its regular forms.
+    fn bare<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        let keeps = |rest: &&str| rest.len() >= SHORTEST_STEM;
+        let bare = self.any.iter().find_map(|ending| word.strip_suffix(ending).filter(keeps)).unwrap_or(word);
+        let changed =
+            |(from, to): &(String, String)| Some(bare.strip_suffix(from.as_str()).filter(keeps)?.to_owned() + to);
+        self.stem_changes.iter().find_map(changed).map_or(bare.into(), Cow::Owned)
+    }
+
+    /// A word, and each word of which it could be a regular form.
+    pub(crate) fn bases<'a>(&self, word: &'a str) -> impl Iterator<Item = Cow<'a, str>> {
+        let base = move |(ending, own): &(String, String)| {
+            let rest = word.strip_suffix(ending.as_str()).filter(|rest| rest.len() + own.len() >= SHORTEST_STEM)?;
+            Some(if own.is_empty() { rest.into() } else { (rest.to_owned() + own).into() })
+        };
+        let endings = if self.whole_words.has(word) { &[] } else { &self.of_lone_words[..] };
+        std::iter::once(word.into()).chain(endings.iter().filter_map(base))
+    }
+}
+
+impl Stems {
+    /// The stem under which a phrase's word is kept.
+    pub(crate) fn of_listed<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        match self {
+            Self::English => english(word),
+            Self::Ukrainian => slavic(word, ukrainian),
+            Self::Russian => slavic(word, |word| Stemmer::new(Algorithm::Russian).stem(word)),
+            Self::Azerbaijani => word.into(),
+            Self::Endings(endings) if endings.whole_words.has(word) => word.into(),
+            Self::Endings(endings) => endings.bare(word),
+        }
+    }
+
+    /// Another stem for a phrase's last word. An Azerbaijani compound ends in a possessive, which the plural goes before.
+    pub(crate) fn of_last_listed<'a>(&self, word: &'a str) -> Option<&'a str> {
+        let bare = ["si", "su", "i", "u"].iter().find_map(|suffix| word.strip_suffix(suffix));
+        bare.filter(|bare| matches!(self, Self::Azerbaijani) && bare.len() > 2)
+    }
+
+    /// The stems that a text's word may have.
+    pub(crate) fn of_written<'a>(&self, word: &'a str) -> SmallVec<[Cow<'a, str>; 6]> {
+        match self {
+            Self::Azerbaijani => azerbaijani(word),
+            _ => SmallVec::from_iter([self.of_listed(word)]),
+        }
+    }
+
+    /// The one stem by which a word is searched for.
+    pub(crate) fn for_search<'a>(&self, word: &'a str) -> Option<Cow<'a, str>> {
+        match self {
+            // A root of three letters is more often an English word, or half of one.
+            Self::Azerbaijani => {
+                azerbaijani(word).into_iter().filter(|form| form.len() > 3).min_by_key(|form| form.len())
+            }
+            _ => Some(self.of_listed(word)),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -147,7 +209,7 @@ mod tests {
 
     #[test]
     fn ukrainian_cases_meet_but_other_words_do_not() {
-        let stem = |word| slavic(word, Language::Uk);
+        let stem = |word| Stems::Ukrainian.of_listed(word);
         assert_eq!(stem("їжачок"), stem("їжачки"));
         assert_eq!(stem("кава"), stem("кавою"));
         let forms = [("самокат", "самокати"), ("келих", "келихи"), ("хімія", "хімією"), ("малювати", "малює")];

@@ -73,7 +73,7 @@ fn any_product_is_tagged() {
 
 #[test]
 fn any_request_is_read() {
-    for_many((texts(), select(Language::SPOKEN.to_vec())), |(text, language)| check_request(&text, language));
+    for_many((texts(), select(Vec::from_iter(Language::spoken()))), |(text, language)| check_request(&text, language));
 }
 
 #[test]
@@ -81,6 +81,6 @@ fn the_longest_texts_are_read() {
     for piece in ["a", "я", "9", "1-", "not coffee, ", "İ\u{301}"] {
         let text = |letters: usize| piece.chars().cycle().take(letters).collect::<String>();
         check_product(&gift(&text(Gift::MAX_TITLE_CHARS), &text(Gift::MAX_DESCRIPTION_CHARS))).unwrap();
-        check_request(&text(4_000), Language::En).unwrap();
+        check_request(&text(4_000), Language::EN).unwrap();
     }
 }

@@ -3,33 +3,36 @@
 use std::collections::BTreeMap;
 
 use giftgenius_catalog::Language;
-use giftgenius_taxonomy::{Purpose, Taxonomy, Wish};
+use giftgenius_taxonomy::{Purpose, Taxonomy, Trait, Traits, Wish};
 use toml::{Table, Value};
 
 use crate::support::assert_none;
 
-/// Every table of every file as its sort, its id and its content.
-fn tables() -> Vec<(String, String, Value)> {
-    let mut tables = Vec::new();
-    for (_, text) in giftgenius_index_data::taxonomy_files() {
-        for (sort, by_id) in toml::from_str::<Table>(text).unwrap() {
-            let by_id = by_id.as_table().unwrap();
-            tables.extend(by_id.iter().map(|(id, table)| (sort.clone(), id.clone(), table.clone())));
-        }
-    }
-    tables
+/// What some files hold, by names such as `kind.mug`.
+fn entries(files: Vec<(&str, &str)>) -> BTreeMap<String, Value> {
+    let sorts = files.into_iter().flat_map(|(_, text)| toml::from_str::<Table>(text).unwrap());
+    let of_sort = |(sort, by_id): (String, Value)| {
+        by_id.as_table().unwrap().clone().into_iter().map(move |(id, entry)| (format!("{sort}.{id}"), entry))
+    };
+    sorts.flat_map(of_sort).collect()
 }
 
-/// The keys, such as `uk.name`, that a sort of table needs in a language.
-fn required_keys(sort: &str, language: Language) -> Vec<String> {
-    let (code, is_spoken) = (language.code(), Language::SPOKEN.contains(&language));
-    let under_language = |keys: &[&str]| -> Vec<String> { keys.iter().map(|key| format!("{code}.{key}")).collect() };
+/// The small words without which no sentence or listing can be read.
+const SMALL_WORDS: &str = "grammar.likes grammar.dislikes grammar.owns grammar.teetotal grammar.and grammar.filler \
+    grammar.for grammar.with grammar.years grammar.months grammar.up_to grammar.not_for grammar.colour grammar.size \
+    grammar.womens grammar.mens grammar.adults grammar.allergy grammar.number_5 talk.budget talk.days talk.weeks \
+    talk.today talk.weekday_5 talk.month_12 person.mother person.father person.friend person.colleague";
+
+/// The keys that an entry needs in a language.
+fn required_keys(name: &str, language: Language) -> &'static [&'static str] {
+    let (sort, id) = name.split_once('.').unwrap();
     match sort {
-        "interest" | "occasion" if is_spoken => under_language(&["name", "for", "asks", "sure"]),
-        "interest" | "occasion" => under_language(&["asks", "sure"]),
-        "kind" if is_spoken => vec![code.to_owned(), format!("name.{code}")],
-        "kind" => vec![code.to_owned()],
-        _ => Vec::new(),
+        "interest" | "occasion" if language.is_spoken() => &["name", "for", "asks", "sure"],
+        "interest" | "occasion" | "ingredient" => &["asks", "sure"],
+        "kind" if language.is_spoken() => &["name", "phrases"],
+        "kind" => &["phrases"],
+        "trait" if Trait::of_id(id).is_some_and(|one| Traits::RESTRICTED.has(one)) => &["sure", "likely"],
+        _ => &[],
     }
 }
 
@@ -39,27 +42,29 @@ fn the_files_load_with_over_250_interests() {
 }
 
 #[test]
-fn every_interest_occasion_and_kind_has_wordings_and_evidence_in_each_language() {
-    // A later file may add to a table, so a key counts wherever it is written.
-    let mut is_written: BTreeMap<String, bool> = BTreeMap::new();
-    for (sort, id, table) in tables() {
-        for key in Language::ALL.into_iter().flat_map(|language| required_keys(&sort, language)) {
-            let text = key.split('.').try_fold(&table, |value, step| value.get(step)).and_then(Value::as_str);
-            *is_written.entry(format!("{sort}.{id} lacks {key}")).or_default() |=
-                text.is_some_and(|text| !text.is_empty());
-        }
+fn no_language_lacks_anything() {
+    let (wanted, mut faults) = (entries(giftgenius_index_data::taxonomy_files()), Vec::new());
+    assert!(wanted.len() > 1_000);
+    for language in Language::all() {
+        let own = entries(giftgenius_index_data::phrase_files(language.code()));
+        let keys = wanted.keys().flat_map(|name| required_keys(name, language).iter().map(move |key| (name, key)));
+        let is_written = |text: Option<&Value>| text.and_then(Value::as_str).is_some_and(|text| !text.is_empty());
+        let lacking = keys.filter(|(name, key)| !is_written(own.get(*name).and_then(|entry| entry.get(key))));
+        faults.extend(lacking.map(|(name, key)| format!("{language:?} lacks {name}.{key}")));
+        let lacking = SMALL_WORDS.split(' ').filter(|name| !is_written(own.get(*name)));
+        faults.extend(lacking.map(|name| format!("{language:?} lacks {name}")));
+        let has_pages = !giftgenius_index_data::language_file(language.code(), "pages.json").is_empty();
+        faults.extend((has_pages != language.is_spoken()).then(|| format!("{language:?} lacks messages or pages")));
     }
-    assert!(is_written.len() > 250 * 14);
-    is_written.retain(|_, is_written| !*is_written);
-    assert_none(&is_written.into_keys().collect::<Vec<_>>());
+    assert_none(&faults);
 }
 
 #[test]
 fn each_interests_id_and_names_ask_for_that_interest() {
     let (taxonomy, mut faults) = (Taxonomy::built_in(), Vec::new());
     for (id, interest) in taxonomy.interests() {
-        let names = Language::SPOKEN.map(|language| (interest.name.get(language), language));
-        for (wording, language) in names.into_iter().chain([(interest.id.as_str(), Language::En)]) {
+        let names = Language::spoken().map(|language| (interest.name.get(language), language));
+        for (wording, language) in names.chain([(interest.id.as_str(), Language::EN)]) {
             match taxonomy.wish(wording, Purpose::Seek, language) {
                 Wish::Interests(found) if found == [id] => {}
                 Wish::Interests(found) => {
@@ -77,8 +82,8 @@ fn each_interests_id_and_names_ask_for_that_interest() {
 fn each_occasions_id_and_names_mean_that_occasion() {
     let (taxonomy, mut faults) = (Taxonomy::built_in(), Vec::new());
     for occasion in taxonomy.occasions() {
-        let names = Language::SPOKEN.map(|language| (occasion.name.get(language), language));
-        for (wording, language) in names.into_iter().chain([(occasion.id.as_str(), Language::En)]) {
+        let names = Language::spoken().map(|language| (occasion.name.get(language), language));
+        for (wording, language) in names.chain([(occasion.id.as_str(), Language::EN)]) {
             let found = taxonomy.read_occasion(wording, language).map(|id| &taxonomy.occasion(id).id);
             if found != Some(&occasion.id) {
                 faults.push(format!("{wording:?} means {found:?}, not {}", occasion.id));
@@ -105,7 +110,7 @@ fn every_age_of_a_minor_has_a_life_stage_that_can_be_asked_for() {
     let taxonomy = Taxonomy::built_in();
     for years in 0..18 {
         let stage = taxonomy.stage_at(years).unwrap_or_else(|| panic!("no stage holds the age of {years}"));
-        assert_eq!(taxonomy.wish(&stage.id, Purpose::Seek, Language::En), Wish::Ages(stage.ages));
+        assert_eq!(taxonomy.wish(&stage.id, Purpose::Seek, Language::EN), Wish::Ages(stage.ages));
     }
     assert!(taxonomy.stage_at(18).is_none());
 }

@@ -92,9 +92,9 @@ fn descriptions_are_read_as_their_cases_expect() {
 #[test]
 fn a_description_shows_its_language_unless_it_is_only_a_name() {
     let cases = [
-        ("my dad loves coffee", Some(Language::En)),
-        ("Мама любить каву", Some(Language::Uk)),
-        ("Atam çayı sevir", Some(Language::Az)),
+        ("my dad loves coffee", Some(Language::EN)),
+        ("Мама любить каву", Some(Language::UK)),
+        ("Atam çayı sevir", Some(Language::of_code("az").unwrap())),
         ("Папа любит кофе", None),
         ("Lego", None),
     ];

@@ -65,9 +65,9 @@ fn a_new_interest_is_tagged_and_asked_for() {
     assert!(suits(&SHOPS, "Birch kubbspel", "kubb") && suits(&SHOPS, "Birch kubbspel", "games"));
     assert!(!suits(&SHOPS, "Kubbspel sticker", "kubb"));
     let kubb = SHOPS.interest_by_id("kubb").unwrap();
-    assert_eq!(SHOPS.wish("baton tossing", Purpose::Seek, Language::En), Wish::Interests(vec![kubb]));
-    assert_eq!(SHOPS.profile("he loves baton tossing", Language::En).likes, ["kubb"]);
-    assert_eq!(SHOPS.interest(kubb).purpose.get(Language::Uk), "for a kubb player", "English stands in");
+    assert_eq!(SHOPS.wish("baton tossing", Purpose::Seek, Language::EN), Wish::Interests(vec![kubb]));
+    assert_eq!(SHOPS.profile("he loves baton tossing", Language::EN).likes, ["kubb"]);
+    assert_eq!(SHOPS.interest(kubb).purpose.get(Language::UK), "for a kubb player", "English stands in");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_table_adds_to_the_built_in_one() {
     assert!(!suits(&Taxonomy::built_in(), "Zarvo", "coffee"));
     assert!(suits(&SHOPS, "Zarvo", "coffee") && suits(&SHOPS, "Espresso", "coffee"));
     let coffee = SHOPS.interest(SHOPS.interest_by_id("coffee").unwrap());
-    assert_eq!((coffee.name.get(Language::En), coffee.purpose.get(Language::En)), ("coffee", "for a regular of ours"));
+    assert_eq!((coffee.name.get(Language::EN), coffee.purpose.get(Language::EN)), ("coffee", "for a regular of ours"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use giftgenius_taxonomy::{Purpose, Taxonomy, Wish};
 /// The interests that a value names, or probably means.
 fn meant(value: &str) -> Vec<String> {
     let taxonomy = Taxonomy::built_in();
-    let ids = match taxonomy.wish(value, Purpose::Seek, Language::En) {
+    let ids = match taxonomy.wish(value, Purpose::Seek, Language::EN) {
         Wish::Interests(ids) => ids,
         Wish::Words(words) => words.fallback,
         other => panic!("{value:?} is {other:?}"),

@@ -55,7 +55,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn mark(&mut self, holds: bool, what: &str, id: &str) -> f64 {
-        let title = giftgenius_catalog::clip(self.shop.products[id].0.title(Language::En), 90);
+        let title = giftgenius_catalog::clip(self.shop.products[id].0.title(Language::EN), 90);
         self.marks.mistakes.extend((!holds).then(|| format!("{}: {what}: {title} [{id}]", self.shop.name)));
         f64::from(u8::from(holds))
     }

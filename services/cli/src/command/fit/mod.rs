@@ -42,7 +42,7 @@ pub(crate) struct Args {
 fn judged_interests(shops: &[(Option<usize>, Shop)], taxonomy: &Taxonomy) -> Vec<Judged> {
     let labels = shops.iter().flat_map(|(_, shop)| shop.products.values());
     let names: BTreeSet<&String> = labels.flat_map(|(_, label)| label.interests.keys()).collect();
-    let meant = |name: &str| match taxonomy.wish(name, Purpose::Seek, Language::En) {
+    let meant = |name: &str| match taxonomy.wish(name, Purpose::Seek, Language::EN) {
         Wish::Interests(ids) => ids.first().copied(),
         _ => None,
     };

@@ -92,7 +92,7 @@ impl Shop {
         let shop_taxonomy = weights.map(|text| ShopTaxonomy { file: "weights".into(), text: text.into() });
         let (writer, recipe) = (directory.lock()?, Recipe { shop_taxonomy, ..self.recipe.clone() });
         let mut build = match flags.model(config, &Silent)? {
-            Some((model, name)) => writer.begin_with_model(recipe, model, name, &[Language::En])?,
+            Some((model, name)) => writer.begin_with_model(recipe, model, name, &[Language::EN])?,
             None => writer.begin(recipe)?,
         };
         build.add(self.products.values().map(|(gift, _)| gift.clone()).collect())?;
