@@ -38,7 +38,7 @@ impl Splitter<'_> {
             Some(letters.strip_suffix(joint.as_str()).filter(|rest| rest.len() >= SHORTEST_PART)?.to_owned() + lost)
         });
         let forms: Vec<String> = std::iter::once(letters.to_owned()).chain(unjoined).collect();
-        let ids = forms.iter().map(|form| self.0.lone_ids(form)).find(|ids| !ids.is_empty());
+        let ids = forms.iter().map(|form| self.0.uninflected_ids(form)).find(|ids| !ids.is_empty());
         (ids.is_some() || self.0.knows(letters), ids.unwrap_or_default())
     }
 

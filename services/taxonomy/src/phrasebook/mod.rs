@@ -58,7 +58,8 @@ pub(crate) struct Word {
 
 impl Word {
     pub(crate) fn is_known(&self) -> bool {
-        !self.ids.is_empty() || self.parts.is_some()
+        !self.ids.is_empty()
+            || self.parts.as_ref().is_some_and(|parts| !parts.head.is_empty() && !parts.modifiers.is_empty())
     }
 }
 

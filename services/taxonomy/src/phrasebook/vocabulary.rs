@@ -90,6 +90,11 @@ impl Vocabulary {
         self.id(Form::Stem, &self.rules.stems.of_listed(word)).is_some()
     }
 
+    /// The ids of a word just as it stands, as a phrase by itself.
+    pub(super) fn uninflected_ids(&self, word: &str) -> WordIds {
+        [Form::Lone, Form::Exact].into_iter().filter_map(|form| self.id(form, word)).collect()
+    }
+
     /// The ids of a word as it stands, or of the word whose form it is, as a phrase by itself.
     pub(super) fn lone_ids(&self, word: &str) -> WordIds {
         let bases = self.rules.endings().into_iter().flat_map(|endings| endings.bases(word));

@@ -245,7 +245,9 @@ impl Taxonomy {
         if let Some(relationship) = Relationship::of_id(text) {
             return Some((Some(relationship), None));
         }
-        let person = Sentence::of_value(text, language, self).whole(|meaning| self.person(meaning))?;
+        // The API's own "male" is a Polish word too.
+        let read = |language| Sentence::of_value(text, language, self).whole(|meaning| self.person(meaning));
+        let person = read(language).or_else(|| read(Language::EN))?;
         Some((person.relationship, person.gender))
     }
 

@@ -95,6 +95,19 @@ fn wine_by_its_notes<'a>(passages: &[Passage], taxonomy: &Taxonomy) -> Option<Id
         .map(|kind| Identity::of_kind(kind, Basis::Category, taxonomy))
 }
 
+/// An English title among another language's text is the maker's name for the thing, and the shop then opens its
+/// description by saying what it is.
+fn in_the_shops_words<'a>(title: &Head, passages: &[Passage<'a>], taxonomy: &Taxonomy) -> Option<Identity<'a>> {
+    let of_field = |field| passages.iter().find(|passage| passage.field == field);
+    let description =
+        of_field(Field::Description).filter(|text| text.languages.borrows() && title.restricted.is_none())?;
+    of_field(Field::Title).filter(|title| !title.languages.borrows())?;
+    let nouns = head::nouns(description, taxonomy);
+    let (kind, hit) = nouns.first().filter(|(kind, hit)| hit.start <= 1 && taxonomy.kind(*kind).is_clear())?;
+    let is_other = title.kind.is_none_or(|named| !are_akin(taxonomy.kind(named), taxonomy.kind(*kind), taxonomy));
+    is_other.then(|| Identity { words: description.quote(hit), ..Identity::of_kind(*kind, Basis::Category, taxonomy) })
+}
+
 pub(crate) fn settle<'a>(passages: &[Passage<'a>], votes: &Votes, taxonomy: &Taxonomy) -> Identity<'a> {
     let is_clear = |head: &Head| head.kind.is_some_and(|kind| taxonomy.kind(kind).is_clear());
     let of_field = |field| passages.iter().filter(move |passage| passage.field == field);
@@ -121,7 +134,9 @@ pub(crate) fn settle<'a>(passages: &[Passage<'a>], votes: &Votes, taxonomy: &Tax
         voted.restricted.is_some() && own.title == Title::Name && !are_akin(own, usual, taxonomy)
     });
     let of_neighbours = voted.or(of_category).or_else(|| wine_by_its_notes(passages, taxonomy));
-    if is_clear(&title) {
+    if let Some(own) = in_the_shops_words(&title, passages, taxonomy).filter(|_| category.is_none()) {
+        return own;
+    } else if is_clear(&title) {
         // A shop that mostly sells mugs may sell other things too.
         let is_telling = |other: &Identity| {
             other.basis == Basis::Category || !matches!(other.title(taxonomy), Some(Title::Plain | Title::Theme))

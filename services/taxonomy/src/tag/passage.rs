@@ -10,7 +10,7 @@ use super::listing::Listing;
 use crate::model::{Grammar, Meaning, Strength, Subject};
 use crate::phrasebook::{Genre, Hit, Phrasebook, Word};
 use crate::text::language::{Languages, Latin};
-use crate::text::{Gap, Tokens};
+use crate::text::{Gap, Tokens, rules};
 use crate::{Taxonomy, Trait, Traits};
 
 const MAX_CACHED_WORDS: usize = 200_000;
@@ -109,6 +109,17 @@ impl<'a> Passage<'a> {
         }
     }
 
+    /// In another language's running text, an English name without its capital is one of that language's words.
+    fn drop_false_names(&mut self) {
+        if self.field == Field::Description && self.languages.borrows() {
+            let is_guest = |hit: &Hit| hit.language == Language::EN && hit.places().len() == 1;
+            let names = self.hits.iter().filter(|hit| is_guest(hit) && matches!(hit.meaning, Meaning::ProperName(_)));
+            let plain: Vec<usize> =
+                names.filter(|hit| self.quote(hit).starts_with(char::is_lowercase)).map(|hit| hit.start).collect();
+            self.hits.retain(|hit| !(is_guest(hit) && plain.contains(&hit.start)));
+        }
+    }
+
     /// The signs between a word and the one before it.
     pub(crate) fn signs_before(&self, place: usize) -> &'a str {
         let words = place.checked_sub(1).and_then(|before| self.tokens.list.get(before..=place));
@@ -183,6 +194,12 @@ impl WordCache {
         tokens.words().map(|word| self.with(word, book, |known| known.word.clone())).collect()
     }
 
+    fn count_known(&mut self, text: &str, tokens: &Tokens, language: Language, taxonomy: &Taxonomy) -> usize {
+        let tokens = tokens.clone().spelt(text, &rules::of(language).spelling);
+        let words = tokens.words().filter(|word| word.len() > 2 && word.starts_with(char::is_alphabetic));
+        words.filter(|word| self.with(word, taxonomy.phrasebooks.get(language), |own| own.word.is_known())).count()
+    }
+
     /// Whether a label is in English though its product is not, as imported goods' titles often are.
     fn is_english(&mut self, label: &Tokens, own: Language, taxonomy: &Taxonomy) -> bool {
         let [english, own] = [Language::EN, own].map(|language| self.words(label, taxonomy.phrasebooks.get(language)));
@@ -207,7 +224,10 @@ pub(crate) fn read<'a>(
         let split: Vec<(Field, &str, Tokens)> =
             written.map(|(field, text)| (*field, &**text, Tokens::of(text))).collect();
         let own = split.iter().filter(|(field, ..)| *field != Field::Elsewhere);
-        let products = Languages::of_product(own.map(|(_, text, tokens)| (*text, tokens)), *language, shop);
+        let own = own.map(|(_, text, tokens)| (*text, tokens));
+        let known_words =
+            |other| own.clone().map(|(text, tokens)| cache.count_known(text, tokens, other, taxonomy)).sum();
+        let products = Languages::of_product(own.clone(), *language, shop, known_words);
         for (field, text, tokens) in split {
             let may_differ = products.borrows() && matches!(field, Field::Title | Field::Category | Field::Tags);
             let is_english =
@@ -218,6 +238,7 @@ pub(crate) fn read<'a>(
             let absent = absence::places(&tokens, &hits);
             let mut passage = Passage { field, text, tokens, hits, languages, absent };
             absence::cancel_evidence(&mut passage);
+            passage.drop_false_names();
             let is_maskable = |brand: &&Tokens| match field {
                 Field::Title => passage.tokens.len() > brand.len(),
                 _ => matches!(field, Field::Brand | Field::Description | Field::Tags),

@@ -114,19 +114,26 @@ impl Languages {
         Self { latin: marks.plainly(Some(expected)), cyrillic: marks.cyrillic() }
     }
 
-    /// Judges a product's texts together: by what its feed says, else by the library, else by its shop.
+    /// Judges a product's texts together: by what its feed says, else by the library, else by its shop. Where those
+    /// leave doubt, `known_words` tells how much of it each language's phrases know.
     pub(crate) fn of_product<'a>(
         texts: impl Iterator<Item = (&'a str, &'a Tokens)> + Clone,
         stated: Option<Language>,
         shop: Latin,
+        mut known_words: impl FnMut(Language) -> usize,
     ) -> Self {
         let marks = Marks::of(texts.clone());
         let usual = stated.map_or(shop, Latin::Known);
         let expected = if let Latin::Known(language) = usual { Some(language) } else { None };
         let is_rival = |language: &Language| rules::of(*language).rivals_english();
-        let plain = marks.plainly(expected);
+        // A few Turkish names do not make a German text Azerbaijani.
+        let rival = expected.filter(is_rival);
+        let plain = match marks.plainly(expected) {
+            Latin::Known(own) if rival.is_some_and(|rival| marks.count(rival) >= marks.count(own)) => Latin::Unsure,
+            plain => plain,
+        };
         let presumed =
-            if usual == Latin::Lacking || expected.is_some_and(|own| is_rival(&own)) { usual } else { plain };
+            if usual == Latin::Lacking || rival.is_some() { usual } else { plain };
         // The library is slow, so it is asked only where the small words speak against what is presumed.
         let own_marks = marks.count(if let Latin::Known(language) = presumed { language } else { Language::EN });
         let is_doubted = written_in(Script::Latin).any(|other| marks.count(other) > own_marks.max(1));
@@ -135,9 +142,18 @@ impl Languages {
             let longest = texts.map(|(text, _)| text).max_by_key(|text| text.len())?;
             Some(of_library(detected(longest)?).map_or(Latin::Lacking, Latin::Known))
         };
+        let mut by_phrases = || {
+            let own = if let Latin::Known(language) = presumed { language } else { Language::EN };
+            let rivals =
+                written_in(Script::Latin).filter(|other| is_rival(other) || *other == own || *other == Language::EN);
+            let best = rivals.max_by_key(|other| (known_words(*other), *other == own, marks.count(*other)));
+            best.filter(|best| *best != own && presumed != Latin::Lacking).map_or(presumed, Latin::Known)
+        };
         let latin = match () {
             () if is_proved => plain,
-            () if stated.is_none() && is_doubted && !marks.has_cyrillic => by_library().unwrap_or(presumed),
+            () if stated.is_some() || marks.has_cyrillic => presumed,
+            () if is_doubted => by_library().unwrap_or_else(by_phrases),
+            () if usual == Latin::Unsure && presumed == Latin::Unsure => by_phrases(),
             () => presumed,
         };
         Self { latin, cyrillic: if latin == Latin::Lacking { LanguageSet::default() } else { marks.cyrillic() } }
@@ -190,6 +206,6 @@ pub fn is_written_in(text: &str, languages: &[Language]) -> bool {
     if tokens.words().filter(|word| is_cyrillic(word)).count() * 5 > tokens.len() {
         return written_in(Script::Cyrillic).any(|language| languages.contains(&language));
     }
-    let own = Languages::of_product([(text, &tokens)].into_iter(), None, Latin::Unsure).read_in(false);
+    let own = Languages::of_product([(text, &tokens)].into_iter(), None, Latin::Unsure, |_| 0).read_in(false);
     own.is_some_and(|own| languages.contains(&own))
 }

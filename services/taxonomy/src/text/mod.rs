@@ -139,8 +139,7 @@ impl Tokens {
                 (word, start, gap) = (&word[short.len()..], end - rest.len(), Gap::Space);
             }
             let written = &text[start..end];
-            let accented = (!written.is_ascii()).then(|| written.to_lowercase());
-            if let Some(accented) = accented.filter(|accented| spelling.accented.has(accented)) {
+            if let Some(accented) = spelling.with_accents(written, word) {
                 own.push(&accented, start..end, gap);
             } else if let Some((first, last)) = spelling.detach(word)
                 && let Some((cut, _)) = written.char_indices().nth_back(last.len() - 1).filter(|(cut, _)| *cut > 0)

@@ -73,8 +73,8 @@ pub(crate) struct Spelling {
     pub(crate) elided: WordList,
     /// Words that are written as the end of another.
     detached: WordList,
-    /// Words that would be others without their accents.
-    pub(crate) accented: WordList,
+    /// Words that would be others without their accents, or with a `*` their beginnings.
+    accented: WordList,
     /// What people type for a letter that their keyboard lacks.
     #[serde(deserialize_with = "changes")]
     stand_ins: Vec<(String, String)>,
@@ -83,6 +83,16 @@ pub(crate) struct Spelling {
 impl Spelling {
     pub(crate) fn is_plain(&self) -> bool {
         [&self.elided, &self.detached, &self.accented].iter().all(|list| list.set.is_empty())
+    }
+
+    /// A folded word with the accents that it keeps, if it keeps any.
+    pub(crate) fn with_accents(&self, written: &str, folded: &str) -> Option<String> {
+        let written = (!written.is_ascii()).then(|| written.to_lowercase())?;
+        let mut beginnings = self.accented.iter().filter_map(|word| word.strip_suffix('*'));
+        match beginnings.find(|beginning| written.starts_with(beginning)) {
+            Some(beginning) => Some(beginning.chars().chain(folded.chars().skip(beginning.chars().count())).collect()),
+            None => self.accented.has(&written).then_some(written),
+        }
     }
 
     pub(crate) fn respelt<'a>(&self, word: &'a str) -> Cow<'a, str> {

@@ -25,7 +25,7 @@ fn the_version_is_a_digest_of_the_tags() {
         brand: product.brand,
         ..gift(&product.title, &format!("{}\nCome and see our fishing department too.", product.description))
     };
-    let gifts: Vec<Gift> = cases("products.toml").into_iter().map(with_footer).collect();
+    let gifts: Vec<Gift> = cases("products").into_iter().map(with_footer).collect();
     let taxonomy = Taxonomy::built_in();
     let mut tagger = Tagger::new(taxonomy.clone(), Arc::new(ShopProfile::of(&gifts, &taxonomy)));
     let leanings: Vec<f32> = (0..taxonomy.interests().len()).map(|number| (number * 37 % 401) as f32 / 1e3).collect();

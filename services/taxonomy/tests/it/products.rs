@@ -1,4 +1,4 @@
-//! Tags each product of `products.toml`.
+//! Tags each product of `products/`.
 
 use giftgenius_catalog::Gift;
 use giftgenius_taxonomy::{Tagger, Taxonomy, Trait};
@@ -57,7 +57,7 @@ fn faults(case: &Case, taxonomy: &Taxonomy, tagger: &mut Tagger) -> Vec<String> 
 fn products_get_the_tags_that_their_cases_expect() {
     let taxonomy = Taxonomy::built_in();
     let (mut tagger, mut all) = (Tagger::new(taxonomy.clone(), Default::default()), Vec::new());
-    for case in cases::<Case>("products.toml") {
+    for case in cases::<Case>("products") {
         all.extend(faults(&case, &taxonomy, &mut tagger).iter().map(|fault| format!("{:?}: {fault}", case.title)));
     }
     assert_none(&all);

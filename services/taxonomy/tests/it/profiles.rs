@@ -1,4 +1,4 @@
-//! Reads each description of `profiles.toml`.
+//! Reads each description of `profiles/`.
 
 use std::fmt::Debug;
 
@@ -83,7 +83,7 @@ fn faults(case: &Case, taxonomy: &Taxonomy) -> Vec<String> {
 #[test]
 fn descriptions_are_read_as_their_cases_expect() {
     let (taxonomy, mut all) = (Taxonomy::built_in(), Vec::new());
-    for case in cases::<Case>("profiles.toml") {
+    for case in cases::<Case>("profiles") {
         all.extend(faults(&case, &taxonomy).iter().map(|fault| format!("{:?}: {fault}", case.text)));
     }
     assert_none(&all);

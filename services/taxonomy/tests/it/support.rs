@@ -15,17 +15,22 @@ pub(crate) fn gift(title: &str, description: &str) -> Gift {
     }
 }
 
-/// The `[[case]]` tables of a file in `tests/it/`. It is read at run time, so a new case needs no build.
-pub(crate) fn cases<T: DeserializeOwned>(name: &str) -> Vec<T> {
+/// The `[[case]]` tables of the files in a folder of `tests/it/`. They are read at run time, so a new case needs no build.
+pub(crate) fn cases<T: DeserializeOwned>(folder: &str) -> Vec<T> {
     #[derive(Deserialize)]
     struct File<T> {
         case: Vec<T>,
     }
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it").join(name);
-    let text = std::fs::read_to_string(&path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
-    let file: File<T> = toml::from_str(&text).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
-    assert!(!file.case.is_empty(), "{} has no cases", path.display());
-    file.case
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it").join(folder);
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let read = |path: &std::path::PathBuf| {
+        let text = std::fs::read_to_string(path).unwrap();
+        toml::from_str::<File<T>>(&text).unwrap_or_else(|cause| panic!("{}: {cause}", path.display())).case
+    };
+    let cases: Vec<T> = paths.iter().flat_map(read).collect();
+    assert!(!cases.is_empty(), "{} has no cases", folder.display());
+    cases
 }
 
 /// Fails with every fault at once.
