@@ -35,7 +35,10 @@ detail-occasion = { $turn ->
    *[other] un bon choix { $purpose }
 }
 detail-ages = pour les { $from } à { $to } ans
-detail-ages-from = âge conseillé : { $from } et plus
+detail-ages-from = { $from ->
+    [one] à partir de { $from } an
+   *[other] à partir de { $from } ans
+}
 detail-months = pour les { $from } à { $to } mois
 detail-usual-age = le genre de cadeau qui convient à un enfant de cet âge
 detail-romantic = une attention romantique
