@@ -51,7 +51,7 @@ detail-bought-together = wird oft zusammen mit dem gewählten Geschenk gekauft
 ## Advice
 
 advice-ignored = Zu { $words } passt in diesem Shop nichts.
-advice-uncovered = Zum Thema { $interests } passt nichts zu dieser Anfrage.
+advice-uncovered = Zum Thema { $interests } gibt es nichts, was zu dieser Anfrage passt.
 advice-narrow = { $count ->
     [one] { $total } Geschenk passt.
    *[other] { $total } Geschenke passen.
