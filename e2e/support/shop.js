@@ -57,7 +57,7 @@ url = "${SHOP_URL}"
 
 [currency]
 catalog = "USD"
-per_unit = { UAH = 41.5, AZN = 1.7 }
+per_unit = { UAH = 41.5, AZN = 1.7, EUR = 0.9, PLN = 4 }
 
 [[shipping]]
 countries = ["US", "CA"]

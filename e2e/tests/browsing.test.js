@@ -339,6 +339,14 @@ describe("browsing a shop that takes no orders", () => {
       summary: "7 hədiyyə · ən çox 1.000 ₼",
       converted: "≈ 66,30 ₼",
     },
+    { locale: "de-DE", budget: { max: 1000, currency: "EUR" }, limit: 7, summary: "7 Geschenke · bis 1.000 €" },
+    {
+      locale: "pl-PL",
+      budget: { max: 900, currency: "PLN" },
+      limit: 7,
+      summary: "7 prezentów · do 900 zł",
+      converted: "≈ 156 zł",
+    },
   ]) {
     it(`writes "${summary}"`, async (t) => {
       const host = await open(t, { ...COFFEE, locale, budget, limit });

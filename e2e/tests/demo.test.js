@@ -69,7 +69,7 @@ describe("the demo", () => {
 
     await page.setViewportSize({ width: PHONE_WIDTH, height: 800 });
     await page.emulateMedia({ colorScheme: "dark" });
-    for (const language of ["uk", "az"]) {
+    for (const language of ["uk", "az", "de", "fr", "es", "pl"]) {
       await page.goto(`${server.url}/assistant?lang=${language}`);
       await (
         await widgetAfter(page, submit)

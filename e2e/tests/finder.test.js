@@ -252,6 +252,7 @@ describe("the finder in a shop that takes orders", () => {
     assert.equal(await visit.button(/^Picture/).count(), 15);
   });
 
+  const ENGLISH = /(?<!\p{L})(the|for|to|by|up|and|more|gifts?|ideas? for|coffee|days?|buy|cheaper|father|parent|male)(?!\p{L})/iu;
   for (const [lang, sentence, english] of [
     ["uk", "Тато любить каву, не п'є, до 2000 грн, треба за 9 днів", /[a-z]{3}/],
     [
@@ -259,6 +260,10 @@ describe("the finder in a shop that takes orders", () => {
       "Atam qəhvəni sevir, 80 manata qədər, 9 gün ərzində",
       /\b(the|for|to|by|gifts?|ideas|coffee|Jan|days?)\b/i,
     ],
+    ["de", "Mein Vater liebt Kaffee, bis 80 Euro, in 9 Tagen", ENGLISH],
+    ["fr", "Mon père adore le café, 80 euros maximum, dans 9 jours", ENGLISH],
+    ["es", "A mi padre le encanta el café, hasta 80 euros, en 9 días", ENGLISH],
+    ["pl", "Mój tata uwielbia kawę, do 80 euro, za 9 dni", ENGLISH],
   ]) {
     it(`has no English of its own in "${lang}"`, async (t) => {
       const visit = await open(t, { ...PHONE, lang });

@@ -3,6 +3,7 @@
 capital-i = İ
 quoted = «{ $text }»
 both = { $first } və { $second }
+money = { $amount } { $currency }
 reason = { $lead } — { $detail }
 
 ## Leads

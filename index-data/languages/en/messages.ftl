@@ -6,6 +6,7 @@
 
 quoted = “{ $text }”
 both = { $first } and { $second }
+money = { $amount } { $currency }
 reason = { $lead } – { $detail }
 
 ## Leads

@@ -2,6 +2,10 @@
 
 quoted = « { $text } »
 both = { $first } et { $second }
+money = { $amount } { $currency ->
+    [EUR] €
+   *[other] { $currency }
+}
 reason = { $lead } – { $detail }
 
 ## Leads

@@ -2,6 +2,11 @@
 
 quoted = „{ $text }”
 both = { $first } i { $second }
+money = { $amount } { $currency ->
+    [PLN] zł
+    [EUR] €
+   *[other] { $currency }
+}
 reason = { $lead } – { $detail }
 
 ## Leads

@@ -2,6 +2,7 @@
 
 quoted = «{ $text }»
 both = { $first } та { $second }
+money = { $amount } { $currency }
 reason = { $lead } — { $detail }
 
 ## Leads

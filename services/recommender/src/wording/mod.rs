@@ -83,7 +83,7 @@ impl<'a> Speaker<'a> {
         if amount.scale() > 0 {
             amount.rescale(amount.scale().max(money.currency.decimals()));
         }
-        format!("{} {}", self.number(amount), money.currency)
+        self.say("money", [("amount", self.number(amount).into()), ("currency", money.currency.code().into())])
     }
 
     /// With a capital and a full stop.
@@ -117,5 +117,7 @@ mod tests {
         assert_eq!(shown(Language::EN, "en-IN"), "1,12,345.50 USD");
         assert_eq!(shown(Language::UK, "uk_UA"), "112\u{a0}345,50 USD");
         assert_eq!(shown(Language::of_code("az").unwrap(), "ja-JP"), "112.345,50 USD");
+        let zloty = Money::new(104.into(), "PLN".parse().unwrap());
+        assert_eq!(Speaker::new(Language::of_code("pl").unwrap(), "pl").money(zloty), "104 zł");
     }
 }

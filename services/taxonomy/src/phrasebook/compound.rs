@@ -71,7 +71,8 @@ pub(super) fn parts(word: &str, vocabulary: &Vocabulary, rules: &Rules) -> Optio
         }
         let is_telling =
             !is_adjective && first.len() > SHORTEST_PART && first.len() + last.len() >= 2 * TELLING_PART - 1;
-        let is_sound = if is_known { word.len() > 2 * SHORTEST_PART } else { is_telling && last.len() > SHORTEST_PART };
+        let is_long = || endings.bases(last).any(|base| base.len() > SHORTEST_PART && vocabulary.knows(&base));
+        let is_sound = if is_known { word.len() > 2 * SHORTEST_PART } else { is_telling && is_long() };
         is_sound.then_some(Parts { cut, head, modifiers })
     });
     split.or_else(|| Some(Parts { modifiers: splitter.beginning(word).filter(|_| !is_adjective)?, ..Parts::default() }))

@@ -21,6 +21,9 @@ use crate::talk::Talk;
 use crate::text::language::{Languages, Latin};
 use crate::text::{Gap, Tokens, phrases, rules};
 
+/// How many describing words may stand between a noun and the rest of its phrase, where the noun comes first.
+const MOST_SKIPPED: usize = 2;
+
 /// A phrase found in a text.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit {
@@ -149,21 +152,42 @@ impl Phrasebook {
             entries.map(move |own| Hit { meaning: own.meaning, language, exact: own.is_exact, phrase, start, end })
         };
         let joins_words = rules::of(language).compounds.is_some();
-        let mut pending: SmallVec<[(u32, usize); 8]> = SmallVec::new();
+        let skips_words =
+            genre == Genre::Product && rules::of(language).order.head_first && rules::of(language).rivals_english();
+        let describes = |place: usize| {
+            let names_more = |own: Entry| match own.meaning {
+                Meaning::Grammar(grammar) => grammar != Grammar::Colour,
+                meaning => matches!(meaning, Meaning::Kind(_)),
+            };
+            tokens.gap(place) == Gap::Space
+                && tokens.word(place).len() > 3
+                && !lexicon.starts(&words[place].ids).flat_map(|node| lexicon.entries(node)).any(names_more)
+        };
+        let mut pending: SmallVec<[(u32, usize, bool); 8]> = SmallVec::new();
         for (start, word) in words.iter().enumerate() {
             let before = hits.len();
-            pending.extend(lexicon.starts(&word.ids).map(|node| (node, start + 1)));
+            pending.extend(lexicon.starts(&word.ids).map(|node| (node, start + 1, false)));
             if joins_words && word.is_known() && matches!(tokens.gap(start + 1), Gap::Space | Gap::Hyphen) {
                 let pair = [start, start + 1].map(|place| tokens.word(place));
                 if tokens.gap(start + 1) == Gap::Hyphen || pair.iter().all(|own| own.len() > 3) {
                     let ids = self.vocabulary.lone_ids(&self.vocabulary.respelt(&pair.concat()));
-                    pending.extend(lexicon.starts(&ids).map(|node| (node, start + 2)));
+                    pending.extend(lexicon.starts(&ids).map(|node| (node, start + 2, false)));
                 }
             }
-            while let Some((node, end)) = pending.pop() {
-                hits.extend(found(node, start..end));
+            // "Coque silicone pour iPhone" is a "coque pour iPhone".
+            let names_kind = |node| lexicon.entries(node).any(|own| matches!(own.meaning, Meaning::Kind(_)));
+            let reach = if skips_words && lexicon.starts(&word.ids).any(names_kind) { MOST_SKIPPED } else { 0 };
+            let skipped = (start + 1..=start + reach).take_while(|place| describes(*place));
+            for next in skipped.map(|last| last + 1).filter(|next| tokens.gap(*next) < Gap::Comma) {
+                let following = lexicon.starts(&word.ids).flat_map(|node| lexicon.following(node, &words[next].ids));
+                pending.extend(following.map(|node| (node, next + 1, true)));
+            }
+            while let Some((node, end, has_skipped)) = pending.pop() {
+                hits.extend(
+                    found(node, start..end).filter(|hit| !has_skipped || matches!(hit.meaning, Meaning::Kind(_))),
+                );
                 if tokens.gap(end) < Gap::Comma {
-                    pending.extend(lexicon.following(node, &words[end].ids).map(|next| (next, end + 1)));
+                    pending.extend(lexicon.following(node, &words[end].ids).map(|next| (next, end + 1, has_skipped)));
                 }
             }
             let Some(parts) = &word.parts else { continue };

@@ -37,7 +37,8 @@ impl Sentence<'_> {
         let mut people =
             (of.saturating_sub(3)..of).filter_map(|start| self.meaning(start..of, |meaning| taxonomy.person(meaning)));
         people.any(|person| match person.relationship {
-            Some(relationship) => relationship == Relationship::Child,
+            Some(Relationship::Parent) => false,
+            Some(relationship) => relationship == Relationship::Child || self.languages.borrows(),
             None => person.gender.is_some(),
         })
     }
@@ -49,9 +50,9 @@ impl Sentence<'_> {
 
     /// "Pięciolatek"
     fn aged(&self, place: usize) -> Option<(u8, f32)> {
-        self.meaning(place..place + 1, |meaning| {
-            if let Meaning::Grammar(Grammar::Aged(years)) = meaning { Some((3, years.into())) } else { None }
-        })
+        let years =
+            |meaning| if let Meaning::Grammar(Grammar::Aged(years)) = meaning { Some((3, years.into())) } else { None };
+        self.meaning(place..self.longest(place, |meaning| years(meaning).is_some())?, years)
     }
 
     fn counts_people_or_days(&self, end: usize) -> bool {
@@ -121,6 +122,14 @@ impl Sentence<'_> {
             _ if after > end && !self.is_english_unit(end) => 2 + u8::from(after_person),
             _ if after > end && (after_person || tokens.gap(place) >= Gap::Comma) => 2,
             _ if after == end && is_bare && closes && after_person => 2,
+            // "Mi hermano de 30 juega al pádel"
+            _ if in_digits
+                && self.languages.borrows()
+                && self.follows_person_of(place, taxonomy)
+                && !self.counts_people_or_days(end) =>
+            {
+                1
+            }
             _ if after == end && in_digits && tokens.gap(place) == Gap::Comma && tokens.gap(end) >= Gap::Comma => 1,
             _ if after == end
                 && in_digits

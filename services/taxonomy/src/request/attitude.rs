@@ -63,7 +63,17 @@ pub(super) fn attitude(sentence: &Sentence, pieces: &Pieces, own: usize) -> Opti
             || sentence.talk(pieces[*place].1.start, Talk::BareNot).is_some();
         order.negation_last && *attitude == Attitude::Dislikes && is_bare && place + 1 == clause.end
     });
-    let (place, attitude) = denied.or(before).or(trailing).or(carried)?;
+    // "Le foot, ce n'est pas son truc": the next clause has a dislike, and nothing for it to be of.
+    let rest =
+        clause.end..(clause.end + 1..pieces.len()).find(|place| gap(*place) >= Gap::Comma).unwrap_or(pieces.len());
+    let is_topic =
+        sentence.languages.borrows() && gap(clause.end) == Gap::Comma && (statement.start..own).find_map(cue).is_none();
+    let comment = rest.clone().find_map(cue).filter(|(_, attitude)| {
+        let has_object =
+            pieces[rest.clone()].iter().any(|(piece, _)| piece.is_thing() || matches!(piece, Piece::Colour));
+        is_topic && *attitude == Attitude::Dislikes && !has_object
+    });
+    let (place, attitude) = denied.or(before).or(trailing).or(carried).or(comment)?;
     // "Doesn't drink and plays golf" is about nothing but drink.
     (attitude != Attitude::DoesNotDrink || place + 1 == own).then_some(attitude)
 }

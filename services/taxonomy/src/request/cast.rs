@@ -52,6 +52,12 @@ impl Sentence<'_> {
             .any(|own| self.grammar(place, *own).is_some())
     }
 
+    /// "La maestra de mi hija"
+    fn follows_teacher(&self, place: usize) -> bool {
+        let is_link = |end: &usize| self.tokens.gap(*end) < Gap::Comma && (*end == place || !self.joins_or_aims(*end));
+        (1..=place).rev().take(3).take_while(is_link).any(|end| self.talk_before(end, Talk::Teaches).is_some())
+    }
+
     /// The place of the word for whoever died or was lost, if it is a person or a pet.
     fn mourned(&self, place: usize, mentions: &[Mention]) -> Option<usize> {
         let (died, clause) = (self.talk(place, Talk::Died), self.around(place, Gap::Comma));
@@ -80,7 +86,8 @@ fn mentions(sentence: &Sentence, pieces: &Pieces) -> Vec<Mention> {
         let after = |talk| sentence.leads_to(words.start, |end| sentence.talk_before(end, talk).is_some());
         let is_taught = (is_possessive && sentence.says(words.end..words.end + 4, Talk::Teaches))
             || (sentence.tokens.gap(words.start) < Gap::Comma
-                && sentence.talk_before(words.start, Talk::Teaches).is_some());
+                && sentence.talk_before(words.start, Talk::Teaches).is_some())
+            || (sentence.languages.order().owner_last && sentence.follows_teacher(words.start));
         let after_of = sentence.languages.order().owner_last
             && sentence.leads_to(words.start, |end| sentence.follows(end, Grammar::Of));
         let is_described = sentence.talk(words.end, Talk::Who).is_some();

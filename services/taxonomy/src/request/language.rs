@@ -111,7 +111,9 @@ impl<'a> Sentence<'a> {
         let books = self.languages.sought().iter().map(|language| taxonomy.phrasebooks.get(language));
         let words = self.tokens.words().filter(|word| word.starts_with(char::is_alphabetic)).count();
         let strange = self.unknown_words().filter(|word| !books.clone().any(|book| book.knows(word))).count();
-        if strange == 0 || strange * 4 < words {
+        if self.unknown_words().any(|word| rules::of(Language::EN).foreign_denials.has(word)) {
+            return true;
+        } else if strange == 0 || strange * 4 < words {
             return false;
         }
         let Some(found) = whatlang::detect(self.text).filter(|own| language::of_library(own.lang()).is_none()) else {

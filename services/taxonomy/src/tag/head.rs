@@ -120,6 +120,10 @@ fn clauses(passage: &Passage, nouns: &Nouns) -> SmallVec<[(Range<usize>, Clause)
                     || passage.tokens.number(mark.start - 1).and(passage.tokens.number(mark.end)).is_none()
             })
             .collect();
+    // The shelf "For orchids" holds no orchids.
+    if passage.field == Field::Category && passage.languages.borrows() {
+        sort = marks.iter().find(|(mark, _)| mark.start == 0).map_or(sort, |(_, governed)| *governed);
+    }
     for place in 1..=passage.tokens.len() {
         match marks.iter().find(|(mark, _)| mark.start == place) {
             Some((mark, governed)) if rules::of(mark.language).order.postpositions => {
@@ -152,6 +156,13 @@ fn head_of<'p>(
     let head_first = inside.iter().any(|(_, hit)| puts_head_first(passage, hit));
     if head_first {
         inside.retain(|(_, hit)| puts_head_first(passage, hit));
+    } else if passage.languages.other_than_english().is_some_and(|own| rules::of(own).compounds.is_some()) {
+        // Where a name is one word, what follows it is a part, a motif or a flavour: "Duftkerze Kaffee".
+        let is_flavour = |kind: KindId| taxonomy.kind(kind).traits.has(Trait::Edible);
+        let goes_on = |(one, first): &(KindId, &Hit), (next, second): &(KindId, &Hit)| {
+            second.start <= first.end && (is_flavour(*one) || !is_flavour(*next))
+        };
+        inside = inside.chunk_by(goes_on).flat_map(|name| name.iter().rev().copied()).collect();
     } else {
         inside.reverse();
     }
@@ -184,7 +195,10 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
         let last = heads.last().filter(|((kind, hit), _)| {
             let is_size =
                 |place: usize| passage.tokens.number(place).is_some() || passage.tokens.word(place).len() <= 2;
-            (hit.end..passage.tokens.len()).all(is_size) && is_clear(*kind) && passage.field == Field::Title
+            (hit.end..passage.tokens.len()).all(is_size)
+                && is_clear(*kind)
+                && passage.field == Field::Title
+                && !(passage.languages.borrows() && puts_head_first(passage, hit))
         });
         return last.map_or_else(Head::default, |((kind, hit), _)| Head {
             kind: Some(*kind),
@@ -203,7 +217,11 @@ pub(crate) fn in_passage<'a>(passage: &Passage<'a>, taxonomy: &Taxonomy) -> Head
         .map(|((kind, _), _)| *kind);
     let joined =
         nouns.iter().filter(|(_, hit)| is_bundle && passage.grammar(Grammar::And).any(|and| and.start == hit.end));
+    // An "Adventskalender Whisky" holds whisky.
+    let joins_words = passage.languages.other_than_english().is_some_and(|own| rules::of(own).compounds.is_some());
+    let contents = nouns.iter().filter(|(_, own)| joins_words && own.start == hit.end).map(|(kind, _)| *kind);
     let restricted = std::iter::once(kind)
+        .chain(contents)
         .chain(companions)
         .chain(joined.map(|(kind, _)| *kind))
         .find(|kind| !taxonomy.kind(*kind).restrictions().is_empty());

@@ -12,6 +12,20 @@ use crate::{KindId, Trait, Traits};
 /// So many different hints are proof, where nothing says that the product is something harmless.
 const ENOUGH_HINTS: usize = 3;
 
+/// "11 % vol", or "7,2°" beside a bottle's size, as labels write it in any language.
+fn states_strength(passage: &Passage) -> bool {
+    let tokens = &passage.tokens;
+    let is_strength = |place: usize| {
+        let after = passage.text[tokens.list[place].span.end..].trim_start();
+        let is_in_degrees = after.starts_with('°') && !matches!(tokens.word(place + 1), "c" | "f");
+        (after.starts_with('%') && matches!(tokens.word(place + 1), "vol" | "abv" | "alc" | "alk" | "obj"))
+            || (is_in_degrees && passage.field == Field::Title && tokens.words().any(|word| word == "cl"))
+    };
+    let mut numbers =
+        (0..tokens.len()).filter(|place| tokens.number(*place).is_some_and(|own| (1.3..=96.0).contains(&own)));
+    passage.field != Field::Elsewhere && numbers.any(is_strength)
+}
+
 impl<'a> Findings<'a> {
     /// A trait's phrases in every field, without those that a misleading phrase covers or a neighbour undoes.
     fn phrases(&self, one: Trait) -> impl Iterator<Item = (&'a Passage<'a>, &'a Hit, Strength)> {
@@ -49,6 +63,9 @@ impl<'a> Findings<'a> {
         let is_in_food = is_drinkable && self.has(Trait::Edible);
         // Only its description tells what is in a work, or in a thing of no known kind.
         let is_told_in_text = one == Trait::AdultsOnly && (is_work || self.identity.title(self.taxonomy).is_none());
+        if is_drinkable && self.passages.iter().any(states_strength) {
+            return true;
+        }
         let mut hints: Vec<u32> = Vec::new();
         for (passage, hit, strength) in self.phrases(one) {
             let is_label = matches!(passage.field, Field::Title | Field::Category | Field::Tags | Field::Options);

@@ -16,6 +16,10 @@ struct Reader<'p, 'a> {
     is_plaything: bool,
 }
 
+fn names_children(meaning: Meaning) -> bool {
+    matches!(meaning, Meaning::Evidence(Subject::Trait(one), _) if one == Trait::Children as u8 || one == Trait::Baby as u8)
+}
+
 fn follows_its_noun(hit: &Hit) -> bool {
     rules::of(hit.language).order.postpositions
 }
@@ -46,20 +50,42 @@ impl Reader<'_, '_> {
         years.or_else(|| self.starting(Grammar::Months, place).map(|hit| (1.0, hit.end)))
     }
 
+    /// The number in "ab drei Jahren".
+    fn spelt(&self, place: usize) -> Option<f32> {
+        let mut own = self.passage.hits.iter().filter(|hit| hit.start == place && self.passage.languages.borrows());
+        let number = own
+            .find_map(|hit| if let Meaning::Grammar(Grammar::Number(own)) = hit.meaning { Some(own) } else { None })?;
+        self.ending(Grammar::From, place).and(self.starting(Grammar::Years, place + 1)).map(|_| number.into())
+    }
+
+    /// Whether a word for children or for age leads up to a statement, as in "para niños de 5 a 10 años".
+    fn has_introduced_range(&self) -> bool {
+        let introduces = |meaning| meaning == Meaning::Grammar(Grammar::Age) || names_children(meaning);
+        (0..self.passage.tokens.len())
+            .any(|place| self.statement(place).is_some() && self.shortly_before(place, 4, introduces))
+    }
+
     /// The range stated from the number at `start`, and where the statement ends.
     fn statement(&self, start: usize) -> Option<(AgeRange, usize)> {
         let tokens = &self.passage.tokens;
-        let first = tokens.number(start).filter(|number| *number <= 99.0 && tokens.gap(start) != Gap::None)?;
+        let first = tokens
+            .number(start)
+            .or_else(|| self.spelt(start))
+            .filter(|number| *number <= 99.0 && tokens.gap(start) != Gap::None)?;
         let first_unit = self.unit(start + 1);
         let mut end = first_unit.map_or(start + 1, |(_, end)| end);
+        // "Les 2/4 ans"
+        let dashes = if self.passage.languages.borrows() && self.unit(end + 1).is_some() {
+            &['-', '–', '—', '/'][..]
+        } else {
+            &['-', '–', '—']
+        };
         let joined = match self.starting(Grammar::Through, end) {
             Some(through) => Some(through.end),
             None => tokens
                 .list
                 .get(end)
-                .filter(|next| {
-                    self.passage.text[tokens.list[end - 1].span.end..next.span.start].contains(['-', '–', '—'])
-                })
+                .filter(|next| self.passage.text[tokens.list[end - 1].span.end..next.span.start].contains(dashes))
                 .map(|_| end),
         };
         let second = joined.and_then(|place| Some((tokens.number(place).filter(|number| *number <= 120.0)?, place)));
@@ -78,9 +104,7 @@ impl Reader<'_, '_> {
         }
         let is_duration = |hit: &Hit| hit.start < end + 3 && start < hit.end + 3;
         let cued = self.shortly_before(start, 3, |meaning| meaning == Meaning::Grammar(Grammar::Age));
-        let about_children = self.shortly_before(start, 4, |meaning| {
-            matches!(meaning, Meaning::Evidence(Subject::Trait(one), _) if one == Trait::Children as u8 || one == Trait::Baby as u8)
-        });
+        let about_children = self.shortly_before(start, 4, names_children);
         let stands_alone = self.is_plaything && open.is_some() && tokens.gap(end) >= Gap::Comma && first <= 18.0;
         let unitless_child = about_children && tokens.gap(end) >= Gap::Comma && (second.is_some() || open.is_some());
         if !(cued || stands_alone || unitless_child || last_unit.is_some())
@@ -166,6 +190,7 @@ pub(crate) fn is_cued(passages: &[Passage]) -> bool {
     passages.iter().any(|passage| match passage.field {
         Field::Title | Field::Category | Field::Options => !Reader { passage, is_plaything: false }.ranges().is_empty(),
         Field::Elsewhere => false,
+        _ if passage.languages.borrows() && (Reader { passage, is_plaything: false }).has_introduced_range() => true,
         _ => passage
             .grammar(Grammar::Age)
             .any(|word| passage.tokens.number(word.end).is_some() && passage.tokens.word(word.start) != "aged"),

@@ -132,8 +132,7 @@ impl Languages {
             Latin::Known(own) if rival.is_some_and(|rival| marks.count(rival) >= marks.count(own)) => Latin::Unsure,
             plain => plain,
         };
-        let presumed =
-            if usual == Latin::Lacking || rival.is_some() { usual } else { plain };
+        let presumed = if usual == Latin::Lacking || rival.is_some() { usual } else { plain };
         // The library is slow, so it is asked only where the small words speak against what is presumed.
         let own_marks = marks.count(if let Latin::Known(language) = presumed { language } else { Language::EN });
         let is_doubted = written_in(Script::Latin).any(|other| marks.count(other) > own_marks.max(1));
@@ -144,10 +143,13 @@ impl Languages {
         };
         let mut by_phrases = || {
             let own = if let Latin::Known(language) = presumed { language } else { Language::EN };
+            // Where nothing is presumed, a language that its letters would prove is sought beside English anyway.
+            let is_sought =
+                |other: &Language| *other == own || (presumed == Latin::Unsure && rules::of(*other).signs.are_proof);
             let rivals =
-                written_in(Script::Latin).filter(|other| is_rival(other) || *other == own || *other == Language::EN);
-            let best = rivals.max_by_key(|other| (known_words(*other), *other == own, marks.count(*other)));
-            best.filter(|best| *best != own && presumed != Latin::Lacking).map_or(presumed, Latin::Known)
+                written_in(Script::Latin).filter(|other| is_rival(other) || is_sought(other) || *other == Language::EN);
+            let best = rivals.max_by_key(|other| (known_words(*other), is_sought(other), marks.count(*other)));
+            best.filter(|best| !is_sought(best) && presumed != Latin::Lacking).map_or(presumed, Latin::Known)
         };
         let latin = match () {
             () if is_proved => plain,

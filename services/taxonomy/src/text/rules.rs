@@ -173,6 +173,9 @@ pub(crate) struct Rules {
     /// Its words that are names, or that other languages borrow. Only English's are used.
     #[serde(default)]
     pub(crate) lent: WordList,
+    /// How languages that have no folder say no. Only English's are used.
+    #[serde(default)]
+    pub(crate) foreign_denials: WordList,
 }
 
 impl Rules {

@@ -95,10 +95,44 @@ fn a_description_shows_its_language_unless_it_is_only_a_name() {
         ("my dad loves coffee", Some(Language::EN)),
         ("Мама любить каву", Some(Language::UK)),
         ("Atam çayı sevir", Some(Language::of_code("az").unwrap())),
+        ("Meine Mutter liebt Tee", Language::of_code("de")),
+        ("Ma sœur n'aime pas le café", Language::of_code("fr")),
+        ("A mi padre le gusta pescar", Language::of_code("es")),
+        ("Moj brat lubi gory", Language::of_code("pl")),
         ("Папа любит кофе", None),
         ("Lego", None),
     ];
     for (text, language) in cases {
         assert_eq!(Taxonomy::built_in().language_of(text), language, "{text}");
     }
+}
+
+#[test]
+fn a_teacher_is_not_the_child_whom_she_teaches() {
+    for (text, code) in [("Para la maestra de mi hija", "es"), ("Für die Lehrerin meines Sohnes", "de")] {
+        let profile = Taxonomy::built_in().profile(text, Language::of_code(code).unwrap());
+        assert_ne!(profile.relationship, Some(Relationship::Child), "{text}");
+    }
+}
+
+#[test]
+fn a_language_with_no_folder_is_not_guessed_at_and_odd_words_are_no_such_language() {
+    let is_unread = |text: &&str| Taxonomy::built_in().profile(text, Language::EN).is_unread;
+    let lacking = [
+        "Mio padre ama il caffè e non beve whisky",
+        "Presente para minha irmã que adora café",
+        "Min far kan ikke lide golf",
+        "geen whisky",
+        "Apám nem szereti a whiskyt",
+        "父はウイスキーが嫌いです",
+        "Моят баща не обича уиски и голф",
+    ];
+    let ours = [
+        "Siobhan, 34, quiltmaker and geocacher",
+        "my dad luvs fishin n woodturning",
+        "kintsugi ikebana sashiko",
+        "Mi cuñado Iñaki, forofo del Athletic",
+        "Szwagier Grzegorz, zapalony krótkofalowiec",
+    ];
+    assert_eq!(Vec::from_iter(lacking.into_iter().chain(ours).filter(is_unread)), lacking);
 }
