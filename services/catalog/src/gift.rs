@@ -1,4 +1,4 @@
-//! A product. As JSON, a [`Gift`] is one line of the stored catalog, so a field may be added,
+//! A product. As JSON, a [`Gift`] is one record of the stored catalog, so a field may be added,
 //! with a default, but never renamed.
 
 use std::fmt;
@@ -93,6 +93,14 @@ pub struct Text {
     pub description: String,
 }
 
+/// What its buyers think of a product.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rating {
+    /// From 1 to 5.
+    pub stars: f32,
+    pub count: u32,
+}
+
 /// A product.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -124,6 +132,8 @@ pub struct Gift {
     pub adult: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub boost: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
     /// Which of its generation's feeds it came from.
     #[serde(skip_serializing_if = "is_default")]
     pub feed: u16,

@@ -14,7 +14,7 @@ mod working_days;
 
 pub use correction::{Campaign, Correction, MeantFor};
 pub use curation::{Curation, link_step};
-pub use gift::{AgeRange, Fulfilment, Gender, Gift, GiftId, Text};
+pub use gift::{AgeRange, Fulfilment, Gender, Gift, GiftId, Rating, Text};
 pub use language::{Language, LanguageSet};
 pub use money::{Currency, Money, PriceKey};
 pub use progress::{Progress, Silent};

@@ -41,6 +41,9 @@ pub struct Variant {
     /// What a warehouse calls it, where that is not its id. Others may have the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sku: Option<String>,
+    /// What a platform's webhooks call it and its product.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
     /// Names and values, such as `Size` and `M`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<(String, String)>,
@@ -96,12 +99,13 @@ pub struct Offer {
 impl Variant {
     pub fn new(id: impl Into<String>, price: Money) -> Self {
         let id = VariantId(id.into());
-        let (id_owner, sku, options, list_price, sale, url) = Default::default();
+        let (id_owner, sku, aliases, options, list_price, sale, url) = Default::default();
         let (stock, max_quantity, lead_days, released, expires) = Default::default();
         Self {
             id,
             id_owner,
             sku,
+            aliases,
             options,
             price,
             list_price,
@@ -113,6 +117,11 @@ impl Variant {
             expires,
             url,
         }
+    }
+
+    /// Its SKU and its aliases, which are looked up alike.
+    pub fn codes(&self) -> impl Iterator<Item = &str> {
+        self.sku.iter().chain(&self.aliases).map(String::as_str)
     }
 
     pub fn offer(&self, now: Timestamp) -> Offer {

@@ -13,8 +13,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::command::{
-    corrections, coverage, demo, enrich, eval, explain, fit, generations, listing, mcp, recommend, reindex, report,
-    serve,
+    corrections, coverage, demo, enrich, eval, explain, fit, generations, learn, listing, mcp, recommend, reindex,
+    report, serve,
 };
 use crate::config::Config;
 
@@ -45,6 +45,8 @@ enum Command {
     Reindex(reindex::Args),
     /// Have a language model read the products that it has not read yet, at once or through batch files
     Enrich(enrich::Args),
+    /// Learn from exports of past orders which gifts sell, or turn learning off or on, or start it afresh
+    Learn(learn::Args),
     /// Serve an index over gRPC and, if asked, the finder, the JSON API, MCP and the console
     Serve(serve::Args),
     /// Run MCP or the finder alone, in front of a running service
@@ -89,6 +91,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Demo(args) => demo::run(args, config, cli.config),
         Command::Reindex(args) => reindex::run(&args, &config),
         Command::Enrich(args) => enrich::run(&args, &config),
+        Command::Learn(args) => learn::run(&args, &config),
         Command::Serve(args) => serve::run(args, config, cli.config),
         Command::Mcp(args) => mcp::run(&args, &config),
         Command::Recommend(args) => recommend::recommend(&args, &config),

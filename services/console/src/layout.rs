@@ -9,7 +9,7 @@ use crate::visit::Visit;
 pub(crate) const STYLES: &str = include_str!("../browser/console.css");
 
 /// Each with the other pages that belong to it.
-const SECTIONS: [(&str, &[&str]); 9] = [
+const SECTIONS: [(&str, &[&str]); 10] = [
     ("Overview", &["/"]),
     ("Try it", &["/try"]),
     ("Products", &["/products", "/product"]),
@@ -18,13 +18,15 @@ const SECTIONS: [(&str, &[&str]); 9] = [
     ("Coverage", &["/coverage"]),
     ("Orders", &["/orders", "/order"]),
     ("Import", &["/import"]),
+    ("Learning", &["/learning"]),
     ("History", &["/history"]),
 ];
 
-const DONE: [(&str, &str); 4] = [
+const DONE: [(&str, &str); 5] = [
     ("nothing", "That was already so, and nothing was changed."),
     ("marked", "The order is updated."),
     ("resent", "The webhook is being sent again. If it fails, it will be listed again."),
+    ("learnt", "That is done. Shoppers will see it in a moment."),
     ("rolled", "That catalog is current again. Shoppers will see it in a moment."),
 ];
 

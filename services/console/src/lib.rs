@@ -29,7 +29,8 @@ use crate::console::Console;
 pub use crate::console::{Command, ConsoleSettings};
 pub use crate::heat::{Listing, coverage_file};
 use crate::page::{
-    campaign, campaigns, coverage, history, import, orders, overview, product, products, queue, spreadsheet, try_it,
+    campaign, campaigns, coverage, history, import, learning, orders, overview, product, products, queue, spreadsheet,
+    try_it,
 };
 
 const MAX_FORM_BYTES: usize = 1 << 20;
@@ -56,6 +57,11 @@ pub fn router(service: Arc<Service>, settings: ConsoleSettings) -> Router {
             "/corrections",
             get(spreadsheet::download).post(spreadsheet::receive).layer(DefaultBodyLimit::max(spreadsheet::MAX_BYTES)),
         )
+        .route(
+            "/learning",
+            get(learning::show).post(learning::receive).layer(DefaultBodyLimit::max(learning::MAX_BYTES)),
+        )
+        .route("/learn", post(learning::switch))
         .route("/history", get(history::show))
         .route("/undo", post(history::undo))
         .fallback(visit::not_found)

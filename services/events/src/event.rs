@@ -3,6 +3,7 @@
 use std::fmt;
 
 use giftgenius_catalog::Money;
+use giftgenius_learning::Key;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -93,10 +94,20 @@ pub struct Ordered {
     pub is_paid: Option<bool>,
 }
 
+/// Tells one gift's clickers apart. It has too few bits to name anyone, and differs from gift to gift.
+#[derive(Clone, Copy, Debug)]
+pub struct Voter(pub(crate) u16);
+
+impl Voter {
+    pub fn of(caller: &str, gift_id: &str) -> Self {
+        Self(Key::of(&format!("{caller}\n{gift_id}")).0 as u16)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Event {
     Answer(AnswerId, Answered),
-    Click(AnswerId, String),
+    Click(AnswerId, String, Voter),
     Order(Ordered),
 }
 

@@ -6,12 +6,13 @@
 mod event;
 mod recorder;
 mod report;
+mod responses;
 mod store;
 mod tally;
 mod unmet_file;
 mod write;
 
-pub use event::{AnswerId, Answered, Asked, Event, Ordered, Shown, keepable_words};
+pub use event::{AnswerId, Answered, Asked, Event, Ordered, Shown, Voter, keepable_words};
 pub use giftgenius_database::DatabaseError;
 pub use recorder::Recorder;
 pub use report::{Count, Day, Figures, Miss, Report, Sighting};

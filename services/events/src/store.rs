@@ -8,12 +8,14 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::AnswerId;
 
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 /// So that a flood of requests cannot fill the disk.
 const MAX_ANSWERS: i64 = 20_000_000;
 const DELETED_AT_ONCE: i64 = 20_000;
 /// An order is remembered for as long as it may still be paid or refunded.
 const ORDERS_KEPT: SignedDuration = SignedDuration::from_hours(400 * 24);
+/// After this a caller's click on a gift counts again. The last has faded by half.
+const VOTERS_KEPT: SignedDuration = SignedDuration::from_hours(90 * 24);
 
 const TABLES: &str = "
     CREATE TABLE giftgenius_answers (id TEXT PRIMARY KEY, body TEXT NOT NULL);
@@ -48,6 +50,18 @@ const TABLES: &str = "
     CREATE TABLE giftgenius_events_owner (url TEXT NOT NULL, name TEXT NOT NULL, index_location TEXT NOT NULL);
 ";
 
+/// What format 2 adds. `looks` and `votes` are weighted by their days, so that old ones fade.
+const RESPONSES: &str = "
+    ALTER TABLE giftgenius_sightings ADD COLUMN looks DOUBLE PRECISION NOT NULL DEFAULT 0;
+    ALTER TABLE giftgenius_sightings ADD COLUMN votes DOUBLE PRECISION NOT NULL DEFAULT 0;
+    CREATE TABLE giftgenius_voters (
+        gift_id TEXT NOT NULL,
+        voter BIGINT NOT NULL,
+        day TEXT NOT NULL,
+        PRIMARY KEY (gift_id, voter)
+    );
+";
+
 #[derive(Clone)]
 pub struct EventSettings {
     /// An SQLite file's path, or a PostgreSQL URL.
@@ -80,7 +94,9 @@ pub struct Store {
 impl Store {
     pub async fn open(settings: &EventSettings) -> Result<Self, DatabaseError> {
         let database = Database::open(&settings.database, "events").await?;
-        database.migrate("giftgenius_events_format", FORMAT, |_| TABLES.to_owned()).await?;
+        database
+            .migrate("giftgenius_events_format", FORMAT, |found| [TABLES, RESPONSES][found.max(0) as usize..].concat())
+            .await?;
         let store = Self { database, settings: settings.clone() };
         store.carry_over().await.map(|()| store)
     }
@@ -122,6 +138,7 @@ impl Store {
         for (statement, bound) in [
             ("DELETE FROM giftgenius_clicks WHERE answer_id < $1", &before),
             ("DELETE FROM giftgenius_sales WHERE day < $1", &long_ago),
+            ("DELETE FROM giftgenius_voters WHERE day < $1", &self.settings.day(ago(VOTERS_KEPT)).to_string()),
             ("DELETE FROM giftgenius_sightings WHERE last_day < $1", &long_ago),
         ] {
             sqlx::query(statement).bind(bound).execute(pool).await?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use giftgenius_learning::{chance_of_a_look, day_of};
 use jiff::civil::Date;
 
 use crate::{Answered, Shown};
@@ -13,19 +14,39 @@ pub(crate) fn miss_name(budget_up_to: Option<u64>, life_stage: Option<&str>, wis
     format!("{} {} {wish}", budget_up_to.map(|top| top.to_string()).unwrap_or_default(), life_stage.unwrap_or_default())
 }
 
+const HALF_LIFE_DAYS: f64 = 90.0;
+
+/// Later days weigh more, so that sums fade without being written again.
+pub(crate) fn weight(day: Date) -> f64 {
+    (f64::from(day_of(day) - day_of(jiff::civil::date(2026, 1, 1))) / HALF_LIFE_DAYS).exp2()
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Response {
-    Shown,
+    /// In this place, from 1.
+    Shown(usize),
     Clicked,
     Ordered,
+    Voted(f64),
+}
+
+/// What is added for one gift and one interest.
+#[derive(Default)]
+pub(crate) struct Sightings {
+    pub(crate) last_day: Date,
+    pub(crate) shown: i64,
+    pub(crate) clicks: i64,
+    pub(crate) orders: i64,
+    pub(crate) looks: f64,
+    pub(crate) votes: f64,
 }
 
 #[derive(Default)]
 pub(crate) struct Tally {
     /// By figure, day and name.
     pub(crate) totals: BTreeMap<(&'static str, Date, String), i64>,
-    /// By interest and gift: the last day, and a count for each response.
-    pub(crate) sightings: BTreeMap<(String, String), (Date, [i64; 3])>,
+    /// By interest and gift.
+    pub(crate) sightings: BTreeMap<(String, String), Sightings>,
 }
 
 impl Tally {
@@ -35,8 +56,18 @@ impl Tally {
     }
 
     pub(crate) fn sight(&mut self, Shown(gift, interest): Shown, day: Date, response: Response) {
-        if !interest.is_empty() {
-            self.sightings.entry((interest, gift)).or_insert((day, [0; 3])).1[response as usize] += 1;
+        if interest.is_empty() {
+            return;
+        }
+        let own = self.sightings.entry((interest, gift)).or_default();
+        own.last_day = own.last_day.max(day);
+        match response {
+            Response::Shown(place) => {
+                (own.shown, own.looks) = (own.shown + 1, own.looks + chance_of_a_look(place) * weight(day));
+            }
+            Response::Clicked => own.clicks += 1,
+            Response::Ordered => own.orders += 1,
+            Response::Voted(votes) => own.votes += votes * weight(day),
         }
     }
 
@@ -51,6 +82,6 @@ impl Tally {
                 self.add(figure, day, &miss_name(asked.budget_up_to, asked.life_stage.as_deref(), wish), 1)
             });
         }
-        shown.into_iter().for_each(|one| self.sight(one, day, Response::Shown));
+        (1..).zip(shown).for_each(|(place, one)| self.sight(one, day, Response::Shown(place)));
     }
 }

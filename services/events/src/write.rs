@@ -9,10 +9,12 @@ use serde::Serialize;
 use sqlx::AnyConnection;
 
 use crate::tally::{MONEY_DECIMALS, Response, Tally};
-use crate::{AnswerId, Answered, Event, Ordered, Shown, Store};
+use crate::{AnswerId, Answered, Event, Ordered, Shown, Store, Voter};
 
 /// Anyone can make words up. Past this many in a day, only those that are known already are counted.
 const WORDS_A_DAY: i64 = 1_000;
+/// As many clicks as a paid order is worth. An unpaid one costs its maker nothing, and is worth none.
+const PAID_VOTES: f64 = 3.0;
 
 async fn shown_in(connection: &mut AnyConnection, id: &AnswerId) -> sqlx::Result<Option<Vec<Shown>>> {
     let body = sqlx::query_scalar("SELECT body FROM giftgenius_answers WHERE id = $1").bind(id.to_string());
@@ -20,18 +22,32 @@ async fn shown_in(connection: &mut AnyConnection, id: &AnswerId) -> sqlx::Result
     Ok(body.map(|body| serde_json::from_str::<Answered>(&body).unwrap_or_default().shown))
 }
 
+/// An order's gifts as they were shown in its answer.
+async fn ordered_from(
+    connection: &mut AnyConnection,
+    id: Option<&AnswerId>,
+    order: &Ordered,
+) -> sqlx::Result<Vec<Shown>> {
+    let Some(id) = id else { return Ok(Vec::new()) };
+    let shown = shown_in(connection, id).await?.into_iter().flatten();
+    Ok(shown.filter(|Shown(gift, _)| order.gift_ids.contains(gift)).collect())
+}
+
 /// Returns false if its answer is not stored.
 async fn click(
     connection: &mut AnyConnection,
     id: &AnswerId,
-    gift: &str,
+    (gift, voter): (&str, Voter),
     day: Date,
     tally: &mut Tally,
 ) -> sqlx::Result<bool> {
     let Some(shown) = shown_in(connection, id).await? else { return Ok(false) };
     let Some((place, shown)) = (1i64..).zip(shown).find(|(_, Shown(own, _))| own == gift) else { return Ok(true) };
     let insert = sqlx::query("INSERT INTO giftgenius_clicks VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
-    if insert.bind(id.to_string()).bind(gift).bind(place).execute(connection).await?.rows_affected() > 0 {
+    if insert.bind(id.to_string()).bind(gift).bind(place).execute(&mut *connection).await?.rows_affected() > 0 {
+        let vote = sqlx::query("INSERT INTO giftgenius_voters VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+        let vote = vote.bind(gift).bind(i64::from(voter.0)).bind(day.to_string());
+        tally.sight(shown.clone(), day, Response::Voted(vote.execute(connection).await?.rows_affected() as f64));
         tally.add("clicks", day, "", 1);
         tally.sight(shown, day, Response::Clicked);
     }
@@ -47,17 +63,17 @@ async fn order(connection: &mut AnyConnection, order: Ordered, day: Date, tally:
     if insert.execute(&mut *connection).await?.rows_affected() > 0 {
         tally.add("orders", day, "", 1);
         tally.add("ordered", day, currency, amount);
-        if let Some(id) = &order.answer {
-            let shown = shown_in(connection, id).await?.into_iter().flatten();
-            shown
-                .filter(|Shown(gift, _)| order.gift_ids.contains(gift))
-                .for_each(|one| tally.sight(one, day, Response::Ordered));
-        }
+        let shown = ordered_from(connection, order.answer.as_ref(), &order).await?;
+        shown.into_iter().for_each(|one| tally.sight(one, day, Response::Ordered));
     }
     let Some(is_paid) = order.is_paid else { return Ok(()) };
-    let change = sqlx::query("UPDATE giftgenius_sales SET is_paid = $2 WHERE order_id = $1 AND is_paid <> $2");
-    if change.bind(&order.id).bind(i64::from(is_paid)).execute(connection).await?.rows_affected() > 0 {
+    let change = "UPDATE giftgenius_sales SET is_paid = $2 WHERE order_id = $1 AND is_paid <> $2 RETURNING answer_id";
+    let change = sqlx::query_scalar::<_, String>(change).bind(&order.id).bind(i64::from(is_paid));
+    if let Some(answer) = change.fetch_optional(&mut *connection).await? {
         tally.add("revenue", day, currency, if is_paid { amount } else { -amount });
+        let votes = Response::Voted(if is_paid { PAID_VOTES } else { -PAID_VOTES });
+        let shown = ordered_from(connection, AnswerId::parse(&answer).as_ref(), &order).await?;
+        shown.into_iter().for_each(|one| tally.sight(one, day, votes));
     }
     Ok(())
 }
@@ -89,14 +105,18 @@ impl Store {
         self.with_rows(connection, &add_totals, &totals).await?;
         let sightings = tally.sightings.iter();
         let sightings: Vec<_> = sightings
-            .map(|((interest, gift), (day, [shown, clicks, orders]))| (interest, gift, day, shown, clicks, orders))
+            .map(|((interest, gift), own)| {
+                (interest, gift, own.last_day, own.shown, own.clicks, own.orders, own.looks, own.votes)
+            })
             .collect();
         let add_sightings = "
             INSERT INTO giftgenius_sightings SELECT value->>0, value->>1, value->>2, CAST(value->>3 AS BIGINT),
-                CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT) FROM ROWS WHERE true
+                CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT), CAST(value->>6 AS DOUBLE PRECISION),
+                CAST(value->>7 AS DOUBLE PRECISION) FROM ROWS WHERE true
             ON CONFLICT (interest, gift_id) DO UPDATE SET last_day = excluded.last_day,
                 shown = giftgenius_sightings.shown + excluded.shown, clicks = giftgenius_sightings.clicks + excluded.clicks,
-                orders = giftgenius_sightings.orders + excluded.orders";
+                orders = giftgenius_sightings.orders + excluded.orders, looks = giftgenius_sightings.looks + excluded.looks,
+                votes = giftgenius_sightings.votes + excluded.votes";
         self.with_rows(connection, add_sightings, &sightings).await
     }
 
@@ -116,8 +136,8 @@ impl Store {
             match event {
                 Event::Answer(_, answered) => tally.answer(answered, day),
                 Event::Order(ordered) => order(&mut transaction, ordered, day, &mut tally).await?,
-                Event::Click(ref id, ref gift) => {
-                    if !click(&mut transaction, id, gift, day, &mut tally).await? {
+                Event::Click(ref id, ref gift, voter) => {
+                    if !click(&mut transaction, id, (gift, voter), day, &mut tally).await? {
                         early.push((time, event));
                     }
                 }

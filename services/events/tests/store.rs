@@ -2,7 +2,7 @@
 
 use giftgenius_catalog::{Currency, Money, Rates};
 use giftgenius_events::{
-    AnswerId, Answered, Asked, Event, EventSettings, Figures, Miss, Ordered, Report, Shown, Store,
+    AnswerId, Answered, Asked, Event, EventSettings, Figures, Miss, Ordered, Report, Shown, Store, Voter,
 };
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -54,7 +54,8 @@ async fn report(store: &Store) -> Report {
 #[tokio::test]
 async fn an_answers_id_ties_clicks_and_orders_to_it_and_each_counts_once() {
     let (folder, id, unknown) = (tempfile::tempdir().unwrap(), AnswerId::at(moment()), AnswerId::at(moment()));
-    let (store, click) = (open(&folder).await, |id: &AnswerId, gift: &str| Event::Click(id.clone(), gift.into()));
+    let (store, click) =
+        (open(&folder).await, |id: &AnswerId, gift: &str| Event::Click(id.clone(), gift.into(), Voter::of("", gift)));
     write(&store, [answer(&id, &["cup", "pot"]), answer(&AnswerId::at(moment()), &[]), click(&id, "pot")]).await;
     let early = write(&store, [click(&id, "pot"), click(&id, "unshown"), click(&unknown, "pot")]).await;
     write(&store, [order(&id, None), order(&id, Some(true)), order(&id, None), order(&id, Some(true))]).await;
@@ -88,7 +89,7 @@ async fn old_events_go_and_their_totals_stay() {
     write(&store, [answer(&id, &["cup"])]).await;
     for (hours, unknown_clicks) in [(23, 0), (25, 1)] {
         while store.tidy(moment() + SignedDuration::from_hours(hours)).await.unwrap() {}
-        assert_eq!(write(&store, [Event::Click(id.clone(), "cup".into())]).await, unknown_clicks);
+        assert_eq!(write(&store, [Event::Click(id.clone(), "cup".into(), Voter::of("", "cup"))]).await, unknown_clicks);
     }
     assert_eq!(report(&store).await.figures.requests, 1);
 }
@@ -109,4 +110,45 @@ async fn the_first_releases_counts_carry_over_once() {
         assert_eq!(misses, [miss("golf", Some(20), 7), miss("tea", None, 2)]);
         assert!(!folder.path().join("unmet.json").exists());
     }
+}
+
+#[tokio::test]
+async fn looks_count_by_place_a_callers_clicks_once_and_only_paid_orders() {
+    let (folder, ids) = (tempfile::tempdir().unwrap(), [(); 10].map(|()| AnswerId::at(moment())));
+    let store = open(&folder).await;
+    let seen = async |days: i64| {
+        let responses = store.responses(moment() + SignedDuration::from_hours(24 * days)).await.unwrap();
+        Vec::from_iter(responses.iter().map(|one| format!("{} {:.1} {:.1}", one.gift_id, one.looks, one.votes)))
+    };
+    for (id, caller) in ids.iter().zip(["one", "other"].into_iter().cycle()) {
+        write(&store, [answer(id, &["cup", "pot"]), Event::Click(id.clone(), "pot".into(), Voter::of(caller, "pot"))])
+            .await;
+    }
+    write(&store, [order(&ids[0], None)]).await;
+    assert_eq!(seen(0).await, ["cup 10.0 0.0", "pot 6.2 2.0"]);
+    write(&store, [order(&ids[0], Some(true))]).await;
+    assert_eq!(seen(90).await, ["cup 5.0 0.0", "pot 3.1 2.5"]);
+    write(&store, [order(&ids[0], Some(false))]).await;
+    assert_eq!(seen(0).await[1], "pot 6.2 2.0");
+
+    store.forget_responses().await.unwrap();
+    assert_eq!((seen(0).await.len(), report(&store).await.figures.clicks), (0, 10));
+}
+
+#[tokio::test]
+async fn a_database_of_format_1_keeps_its_figures_and_learns_from_then_on() {
+    let (folder, id) = (tempfile::tempdir().unwrap(), AnswerId::at(moment()));
+    let store = open(&folder).await;
+    write(&store, [answer(&id, &["cup"])]).await;
+    store.close().await;
+    let path = folder.path().join("events.db").display().to_string();
+    let database = giftgenius_database::Database::open(&path, "events");
+    let back_to_1 = "ALTER TABLE giftgenius_sightings DROP looks; ALTER TABLE giftgenius_sightings DROP votes;
+                     DROP TABLE giftgenius_voters; UPDATE giftgenius_events_format SET format = 1";
+    sqlx::raw_sql(back_to_1).execute(&database.await.unwrap().pool).await.unwrap();
+
+    let store = open(&folder).await;
+    write(&store, [answer(&AnswerId::at(moment()), &["cup"])]).await;
+    assert_eq!(store.most_shown(report(&store).await.from, 9).await.unwrap()[0].shown, 2);
+    assert_eq!(store.responses(moment()).await.unwrap()[0].looks.round(), 1.0);
 }

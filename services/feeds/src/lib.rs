@@ -1,4 +1,4 @@
-//! Reads shops' exports and banks' rates.
+//! Reads shops' exports of products and of orders, and banks' rates.
 //!
 //! [`Import`] turns exports into a stream of gifts and a [`Report`] of what it could not use. A feed passes from
 //! `source` (bytes) through `format` (records) and `platform` or `table` (rows) to `import` (gifts).
@@ -7,6 +7,7 @@ mod error;
 mod format;
 mod import;
 mod options;
+mod orders;
 mod platform;
 mod rates;
 mod read;
@@ -18,8 +19,11 @@ mod table;
 mod value;
 
 pub use error::FeedError;
+pub use import::pushed::Pushed;
 pub use import::{Import, Source};
 pub use options::FeedOptions;
+pub use orders::{Named, OrderTally, PastOrders};
+pub use platform::shopify_json::{item_alias, product_alias};
 pub use rates::RateSources;
 pub use report::{Cause, CauseSummary, FeedSummary, Problem, Report};
 pub use sheet::{Sheet, SheetReader};

@@ -77,6 +77,10 @@ pub(crate) enum Field {
     Digital,
     Adult,
     Boost,
+    Rating,
+    RatingCount,
+    /// What a platform's webhooks call the variant or its product.
+    Alias,
     Published,
     Hidden,
 }

@@ -1,21 +1,17 @@
 //! An index directory: its generations, the pointer to the current one, and the lock that admits one writer.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use giftgenius_catalog::{Gift, Language, Progress, Rates};
-use giftgenius_embeddings::Model;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{At, Result};
-use crate::generation::{self, Build, Care, Generation, Ids, Manifest, ModelStamp, ReadingLog, Readings, Recipe};
-use crate::{IndexError, Log, Original};
+use crate::error::{At, IndexError, Result};
+use crate::files::{FORMAT, parse_stamped, replace_file, sync_folder, try_lock};
+use crate::generation::manifest::Manifest;
+use crate::log::{Log, Original};
 
-/// The version of the pointer, the manifests and the stored catalog.
-pub(crate) const FORMAT: u32 = 1;
 const KEPT_GENERATIONS: usize = 3;
 /// A shop may lose this many products at once, up to half of all, without --force.
 const FEW_PRODUCTS: u64 = 20;
@@ -24,43 +20,6 @@ const FEW_PRODUCTS: u64 = 20;
 struct Pointer {
     format: u32,
     generation: u64,
-}
-
-/// Parses a JSON file, after checking that this release knows its format.
-pub(crate) fn parse_stamped<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Stamp {
-        format: u32,
-    }
-    let damaged = |cause| IndexError::damaged(path, cause);
-    match serde_json::from_slice::<Stamp>(bytes).map_err(damaged)?.format {
-        found if found > FORMAT => Err(IndexError::NewerFormat { path: path.to_owned(), found }),
-        _ => serde_json::from_slice(bytes).map_err(damaged),
-    }
-}
-
-/// Makes a folder's list of names durable, where the system allows.
-pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
-    if cfg!(unix) { File::open(folder).and_then(|folder| folder.sync_all()).at(folder) } else { Ok(()) }
-}
-
-/// Replaces a file so that a crash leaves the old one or the new one.
-pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
-    let next = path.with_extension("next");
-    let mut file = File::create(&next).at(&next)?;
-    write(&mut file).and_then(|()| file.sync_all()).inspect_err(|_| drop(fs::remove_file(&next))).at(&next)?;
-    fs::rename(&next, path).at(path)?;
-    path.parent().map_or(Ok(()), sync_folder)
-}
-
-/// Takes a lock that lasts until the file is dropped or the process dies. `None` if another holds it.
-pub(crate) fn try_lock(path: &Path) -> Result<Option<File>> {
-    let file = File::options().create(true).truncate(false).write(true).open(path).at(path)?;
-    match file.try_lock() {
-        Ok(()) => Ok(Some(file)),
-        Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(cause)) => Err(cause).at(path),
-    }
 }
 
 /// The place where an index lives.
@@ -84,22 +43,12 @@ impl IndexDirectory {
         Log::new(&self.root, "corrections", self.original.clone())
     }
 
+    pub fn lessons(&self) -> Log {
+        Log::new(&self.root, "lessons", self.original.clone())
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
-    }
-
-    /// Whether a path within a generation's folder is its manifest's.
-    pub fn is_manifest(path: &str) -> bool {
-        path == generation::MANIFEST
-    }
-
-    pub fn is_readings(path: &str) -> bool {
-        path == generation::readings::READINGS
-    }
-
-    /// Whether the next generation is built with the help of the file at this path within a generation's folder.
-    pub fn is_reusable(path: &str) -> bool {
-        Self::is_manifest(path) || Self::is_readings(path) || path == generation::IDS || generation::holds_vectors(path)
     }
 
     pub fn generation_folder(&self, number: u64) -> PathBuf {
@@ -111,7 +60,7 @@ impl IndexDirectory {
         let path = self.root.join("CURRENT");
         match fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-            bytes => Ok(Some(parse_stamped::<Pointer>(&bytes.at(&path)?, &path)?.generation)),
+            bytes => Ok(Some(parse_stamped::<Pointer>(&bytes.at(&path)?, FORMAT, &path)?.generation)),
         }
     }
 
@@ -143,14 +92,6 @@ impl IndexDirectory {
         }
     }
 
-    /// The ids of the current generation's products, if they are at hand.
-    pub fn current_ids(&self) -> Option<Ids> {
-        match self.current().ok()? {
-            Some(number) => Ids::read(&self.generation_folder(number)),
-            None => Some(Ids::default()),
-        }
-    }
-
     /// The numbers of the generations on disk, oldest first.
     pub fn generations(&self) -> Result<Vec<u64>> {
         let folder = self.root.join("generations");
@@ -177,17 +118,6 @@ impl IndexDirectory {
     pub fn served(&self) -> Result<(PathBuf, Manifest)> {
         let number = self.current()?.ok_or_else(|| IndexError::Missing(self.root.clone()))?;
         Ok((self.generation_folder(number), self.manifest(number)?))
-    }
-
-    /// Passes the current generation's products to `take`, in batches.
-    pub fn each_gift(&self, mut take: impl FnMut(Vec<Gift>) -> std::io::Result<()>) -> Result<()> {
-        let gifts = |stored: Vec<(Gift, usize)>| stored.into_iter().map(|(gift, _)| gift).collect();
-        generation::read_stored(&self.served()?.0, 1, |stored| take(gifts(stored)).at(&self.root))
-    }
-
-    /// Reads a generation's files against their checksums.
-    pub fn verify(&self, number: u64) -> Result<()> {
-        generation::verify(&self.generation_folder(number))
     }
 
     /// Becomes the directory's one writer, creating it if need be.
@@ -217,75 +147,6 @@ impl Writer {
     /// A folder on the index's disk that is emptied when the writer is done.
     pub fn scratch(&self) -> &Path {
         &self.scratch
-    }
-
-    pub fn begin(&self, recipe: Recipe) -> Result<Build<'_>> {
-        Build::new(self, Recipe { model: None, ..recipe }, None)
-    }
-
-    /// Begins a generation that also holds a model, and the vectors of the products in the languages that it reads.
-    pub fn begin_with_model(
-        &self,
-        recipe: Recipe,
-        model: Model,
-        name: &str,
-        languages: &[Language],
-    ) -> Result<Build<'_>> {
-        let (sha256, dimensions) = (model.checksum().to_owned(), model.dimensions());
-        let stamp = ModelStamp { name: name.to_owned(), sha256, dimensions, languages: languages.to_vec() };
-        Build::new(self, Recipe { model: Some(stamp), ..recipe }, Some(Arc::new(model)))
-    }
-
-    pub fn reading_log(&self) -> Result<ReadingLog> {
-        ReadingLog::open(&self.directory)
-    }
-
-    /// Publishes the current catalog again with other rates. `None` if they have not changed.
-    pub fn change_rates(&self, rates: Rates, progress: &dyn Progress) -> Result<Option<u64>> {
-        let (folder, manifest) = self.directory.served()?;
-        if manifest.recipe.rates == rates {
-            return Ok(None);
-        }
-        self.republish(Some(rates), Readings::of_generation(&folder, manifest.readings)?, progress).map(Some)
-    }
-
-    /// Publishes the current catalog again with other readings.
-    pub fn change_readings(&self, readings: Readings, progress: &dyn Progress) -> Result<u64> {
-        self.republish(None, readings, progress)
-    }
-
-    /// The same with none, not even those that wait.
-    pub fn discard_readings(&self, progress: &dyn Progress) -> Result<u64> {
-        let number = self.change_readings(Readings::default(), progress)?;
-        let _ = fs::remove_file(generation::readings::pending_file(&self.directory));
-        Ok(number)
-    }
-
-    fn republish(&self, rates: Option<Rates>, readings: Readings, progress: &dyn Progress) -> Result<u64> {
-        let (folder, manifest) = self.directory.served()?;
-        let model = manifest.recipe.model.as_ref().map(|stamp| generation::model::load(&folder, stamp)).transpose()?;
-        // What was last read stays known after a rollback, or the next refresh would publish it again.
-        let memory = self.directory.manifests().next().map(|newest| newest.recipe.memory).unwrap_or_default();
-        let rates = rates.unwrap_or_else(|| manifest.recipe.rates.clone());
-        let mut build = Build::new(self, Recipe { rates, memory, ..manifest.recipe.clone() }, model)?;
-        build.add_stored(&folder, &manifest)?;
-        build.finish(manifest.forced != Some(false), readings, progress)
-    }
-
-    /// Makes a kept generation current: `number`, or else the one before the current.
-    pub fn roll_back(&self, number: Option<u64>) -> Result<u64> {
-        let kept = self.directory.generations()?;
-        let number = match number {
-            Some(number) if kept.contains(&number) => number,
-            Some(number) => return Err(IndexError::NoGeneration(format!("there is no generation {number}"))),
-            None => {
-                let current = self.directory.current()?.unwrap_or_default();
-                let earlier = kept.into_iter().rfind(|number| *number < current);
-                earlier.ok_or_else(|| IndexError::NoGeneration("there is no earlier generation".into()))?
-            }
-        };
-        Generation::open(&self.directory, number, Care::Repair)?;
-        self.point_to(Some(number)).map(|()| number)
     }
 
     /// Moves a finished folder into place as the current generation.

@@ -10,9 +10,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::IndexError;
-use crate::directory::{FORMAT, parse_stamped, sync_folder};
-use crate::error::{At, Result};
+use crate::error::{At, IndexError, Result};
+use crate::files::{FORMAT, parse_stamped, sync_folder};
 
 /// Where a log is kept, when its folder is only a copy.
 pub trait Original: Send + Sync {
@@ -20,6 +19,8 @@ pub trait Original: Send + Sync {
     fn fetch(&self, copy: &Log) -> Result<()>;
     /// `false` if there is an entry of this number already.
     fn create(&self, name: &str, number: u64, bytes: &[u8]) -> Result<bool>;
+    /// What cannot be removed now is removed another time.
+    fn remove_before(&self, name: &str, number: u64);
 }
 
 #[derive(Serialize)]
@@ -53,10 +54,24 @@ impl Log {
         self.path(number).exists()
     }
 
+    fn numbers(&self) -> impl Iterator<Item = u64> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten();
+        entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+    }
+
     /// The number of the newest entry in the folder, or 0.
     pub fn last(&self) -> u64 {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten();
-        entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).max().unwrap_or(0)
+        self.numbers().max().unwrap_or(0)
+    }
+
+    /// Removes the folder's entries before one, which a copy does once its original has.
+    pub fn drop_before(&self, number: u64) {
+        self.numbers().filter(|own| *own < number).for_each(|own| drop(fs::remove_file(self.path(own))));
+    }
+
+    pub(crate) fn remove_before(&self, number: u64) {
+        self.original.iter().for_each(|original| original.remove_before(self.name, number));
+        self.drop_before(number);
     }
 
     pub fn bytes(&self, number: u64) -> Result<Option<Vec<u8>>> {
@@ -74,7 +89,7 @@ impl Log {
     pub(crate) fn read<T: DeserializeOwned + Default>(&self, number: u64) -> Result<Option<T>> {
         let parse = |bytes: Vec<u8>| match bytes.split_at_checked(checksum(b"").len()) {
             _ if bytes.is_empty() => Ok(T::default()),
-            Some((sum, json)) if sum == checksum(json) => parse_stamped(json, &self.path(number)),
+            Some((sum, json)) if sum == checksum(json) => parse_stamped(json, FORMAT, &self.path(number)),
             _ => Err(self.damaged(number)),
         };
         self.bytes(number)?.map(parse).transpose()

@@ -4,13 +4,20 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use giftgenius_catalog::{Campaign, Correction, Gift, GiftId, Rates};
+use giftgenius_learning::{Day, History, Key, Learnt};
 use giftgenius_taxonomy::{Reading, Tagged, Tagger, Tags, Taxonomy};
 use jiff::Timestamp;
 
+use crate::bits;
+use crate::corrections::edit::Edit;
+use crate::corrections::state::Corrections;
 use crate::error::{At, Result};
-use crate::generation::Generation;
-use crate::segment::{IndexSegment, Slot, id_hash, sku_hash};
-use crate::{Corrections, Edit, Manifest};
+use crate::generation::manifest::Manifest;
+use crate::generation::opened::Generation;
+use crate::segment::columns::{Slot, id_hash, sku_hash};
+use crate::segment::opened::IndexSegment;
+use crate::segment::records;
+use crate::segment::standing::Standing;
 
 /// A product's place in one snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,16 +44,17 @@ pub(crate) struct Mask {
 #[derive(Clone)]
 pub(crate) struct Layer {
     pub(crate) index_segment: Arc<IndexSegment>,
+    pub(crate) standing: Arc<Standing>,
     pub(crate) mask: Option<Arc<Mask>>,
 }
 
 impl Layer {
-    pub(crate) fn new(index_segment: Arc<IndexSegment>) -> Self {
-        Self { index_segment, mask: None }
+    pub(crate) fn new(index_segment: Arc<IndexSegment>, learnt: &Learnt, taxonomy: &Taxonomy) -> Self {
+        Self { standing: Arc::new(Standing::of(&index_segment, learnt, taxonomy)), index_segment, mask: None }
     }
 
     pub(crate) fn holds(&self, product: u32) -> bool {
-        self.mask.as_ref().is_none_or(|mask| mask.products[product as usize / 64] >> (product % 64) & 1 == 0)
+        self.mask.as_ref().is_none_or(|mask| !bits::has(&mask.products, product))
     }
 
     pub(crate) fn product_count(&self) -> usize {
@@ -56,14 +64,15 @@ impl Layer {
     /// Masks a product that it holds. Earlier snapshots keep their own mask.
     pub(crate) fn hide(&mut self, product: u32) {
         let columns = &self.index_segment.columns;
-        let bits = |count: usize| vec![0; count.div_ceil(64)];
-        let empty = || Mask { products: bits(columns.slots.len()), documents: bits(columns.rows.len()), count: 0 };
+        let empty = || Mask {
+            products: bits::empty(columns.slots.len()),
+            documents: bits::empty(columns.prices.len()),
+            count: 0,
+        };
         let mask = Arc::make_mut(self.mask.get_or_insert_with(|| Arc::new(empty())));
         mask.count += 1;
-        mask.products[product as usize / 64] |= 1 << (product % 64);
-        for document in self.index_segment.documents(product) {
-            mask.documents[document as usize / 64] |= 1 << (document % 64);
-        }
+        bits::add(&mut mask.products, product);
+        self.index_segment.documents(product).for_each(|document| bits::add(&mut mask.documents, document));
     }
 }
 
@@ -75,12 +84,43 @@ pub struct Snapshot {
     pub(crate) layers: Vec<Layer>,
     pub(crate) priced_at: Timestamp,
     pub(crate) corrections: Arc<Corrections>,
+    pub(crate) learnt: Arc<Learnt>,
+    /// The last lesson and the day from which that was worked out.
+    pub(crate) taught: (u64, Day),
 }
 
 impl Snapshot {
     pub(crate) fn new(generation: Generation) -> Self {
-        let layers = generation.index_segments.iter().cloned().map(Layer::new).collect();
-        Self { layers, priced_at: generation.priced_at, generation: Arc::new(generation), corrections: Arc::default() }
+        let (learnt, corrections, taught) = (Arc::<Learnt>::default(), Arc::default(), (0, 0));
+        let layer = |own: &Arc<IndexSegment>| Layer::new(own.clone(), &learnt, &generation.taxonomy);
+        let layers = generation.index_segments.iter().map(layer).collect();
+        Self { layers, priced_at: generation.priced_at, generation: Arc::new(generation), corrections, learnt, taught }
+    }
+
+    /// The feed's products on offer, each with its idea. Live updates are left out, so that all servers count alike.
+    pub(crate) fn fed_products(&self) -> impl Iterator<Item = (Key, u16)> {
+        self.generation.index_segments.iter().flat_map(|index_segment| {
+            let columns = &index_segment.columns;
+            let cheapest = (0..columns.prices.len()).filter(|document| columns.after_cheaper[*document] == 0);
+            cheapest.map(|document| {
+                let cell = columns.profile_cells[columns.document_profiles[document] as usize];
+                (Key(columns.details[document].id_hash), columns.cells[cell as usize].idea as u16)
+            })
+        })
+    }
+
+    /// The same catalog under what a history teaches on a day.
+    pub(crate) fn taught_by(&self, history: &History, taught @ (_, today): (u64, Day)) -> Self {
+        let learnt = Arc::new(Learnt::of(history, || self.fed_products().collect(), today));
+        let layer = |own: &Layer| Layer {
+            mask: own.mask.clone(),
+            ..Layer::new(own.index_segment.clone(), &learnt, self.taxonomy())
+        };
+        Self { layers: self.layers.iter().map(layer).collect(), learnt, taught, ..self.clone() }
+    }
+
+    pub fn learnt(&self) -> &Learnt {
+        &self.learnt
     }
 
     pub fn generation(&self) -> u64 {
@@ -198,7 +238,7 @@ impl Snapshot {
             let (records, number) =
                 (&index_segment.records, index_segment.columns.product_vectors.get(at.product as usize));
             let vector = number.map(|number| records.vectors.get(*number).to_vec()).unwrap_or_default();
-            Ok(Tagged { vector, ..records.tags.tagged(slot)? })
+            Ok(Tagged { vector, ..records::tagged(&records.tags, slot)? })
         })
     }
 
@@ -215,5 +255,10 @@ impl Snapshot {
 
     pub fn entry(&self, at: ProductRef) -> Result<Entry> {
         Ok(Entry { gift: self.gift(at)?, tags: self.tags(at)? })
+    }
+
+    /// The same with only what a list shows of the gift: its titles, link, first picture and variants.
+    pub fn card(&self, at: ProductRef) -> Result<Entry> {
+        self.read(at, |index_segment, slot| index_segment.records.card(slot)).map(|(tags, gift)| Entry { gift, tags })
     }
 }

@@ -49,12 +49,13 @@ impl Checkout {
             let (path, query) = match self {
                 Self::ProductPage => return None,
                 Self::Shopify => (format!("{base}/cart/{items}"), format!("{SHOPIFY_ORDER}={order_id}")),
-                // WooCommerce's checkout link has no place for our order's id, or for a message.
-                Self::WooCommerce => (format!("{base}/checkout-link/"), format!("products={items}")),
+                // WooCommerce's order attribution keeps `utm_id` with the order. Nothing keeps a message.
+                Self::WooCommerce => (format!("{base}/checkout-link/"), format!("products={items}&utm_id={order_id}")),
             };
+            let is_taken = |name: &str| name == "products" || (self == Self::WooCommerce && name == "utm_id");
             url.set_path(&path);
             url.set_query(Some(&query));
-            url.query_pairs_mut().extend_pairs(link_params.iter().filter(|(name, _)| name != "products"));
+            url.query_pairs_mut().extend_pairs(link_params.iter().filter(|(name, _)| !is_taken(name)));
             Some(url.into())
         };
         cart().or_else(|| lines.first()?.page.clone())

@@ -2,7 +2,7 @@
 
 use giftgenius_catalog::{Fulfilment, GiftId, Language, Money, VariantId};
 use giftgenius_index::Entry;
-use giftgenius_taxonomy::{InterestId, Purpose, Tagged};
+use giftgenius_taxonomy::{InterestId, Purpose};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::ranking::{Ask, Pick, Plan, Ranking, shown_score};
@@ -113,17 +113,16 @@ fn in_budget_currency(plan: &Plan, price: Money, budget: Budget) -> Option<Money
 
 fn item(plan: &Plan, pick: &Pick, Entry { gift, tags }: Entry, reasons: &mut Reasons) -> Result<Item> {
     let Recommender { snapshot, settings } = plan.shop;
-    let needs_words = plan.wishes.asks().any(|(ask, _)| matches!(ask, Ask::Words(_) | Ask::Meaning(_)))
-        && plan.wishes.asks().count() > 1;
-    let tagged = if needs_words {
-        snapshot.tagged(pick.hit.product).map_err(unreadable)?
-    } else {
-        Tagged { tags, words: Vec::new(), vector: Vec::new() }
-    };
-    let asks = plan.wishes.asks().enumerate();
-    let matched = asks.filter(|(place, (_, matcher))| *place == pick.ask || matcher.strength(&tagged) > 0);
-    let matched: Vec<&Ask> = matched.map(|(_, (ask, _))| ask).collect();
-    let variant = gift.variants.get(pick.hit.variant).ok_or_else(|| crate::gift_not_found(&gift.id.0))?;
+    let mut matched: Vec<&Ask> = Vec::new();
+    for (place, (ask, matcher)) in plan.wishes.asks().enumerate() {
+        let matches = match ask {
+            _ if place == pick.ask => true,
+            Ask::Interest(id) => tags.affinity(*id).is_some(),
+            _ => snapshot.matches(pick.hit.product, matcher).map_err(unreadable)?,
+        };
+        matched.extend(matches.then_some(ask));
+    }
+    let variant = gift.variants.get(pick.hit.variant as usize).ok_or_else(|| crate::gift_not_found(&gift.id.0))?;
     let offer = variant.offer(snapshot.priced_at());
     let budget_price = plan.budget.and_then(|budget| in_budget_currency(plan, offer.price, budget));
     let names = matched.iter().filter_map(|ask| match ask {
@@ -135,7 +134,7 @@ fn item(plan: &Plan, pick: &Pick, Entry { gift, tags }: Entry, reasons: &mut Rea
     matched_segments.dedup();
     Ok(Item {
         score: shown_score(pick.score),
-        reason: reasons.write(&gift, &tagged.tags, pick, &matched, budget_price.unwrap_or(offer.price)),
+        reason: reasons.write(&gift, &tags, pick, &matched, budget_price.unwrap_or(offer.price)),
         title: gift.title(plan.language).to_owned(),
         price: offer.price,
         list_price: offer.list_price,

@@ -163,7 +163,7 @@ fn appearance(plan: &Plan, at: ProductRef, gift: &Gift, tagged: &Tagged) -> Resu
     let ranking = plan.rank()?;
     let place = ranking.picks.iter().position(|pick| pick.hit.product == at);
     let obstacles = if place.is_some() { Vec::new() } else { obstacles(plan, at, gift, tagged)? };
-    let factors = if obstacles.is_empty() { plan.factors(gift, tagged)? } else { Vec::new() };
+    let factors = if obstacles.is_empty() { plan.factors(at, gift, &tagged.tags)? } else { Vec::new() };
     let score = shown_score(factors.iter().map(|(_, factor)| factor).product());
     let rival = |same: &dyn Fn(&giftgenius_index::Hit) -> bool| {
         let rival = ranking.picks.iter().find(|pick| same(&pick.hit))?;

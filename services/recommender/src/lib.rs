@@ -17,7 +17,7 @@ mod settings;
 mod suggestions;
 mod wording;
 
-use giftgenius_index::{Entry, ProductRef, Snapshot};
+use giftgenius_index::{Entry, IndexError, ProductRef, Snapshot};
 
 pub use crate::answer::{Answer, Item, Relaxation};
 pub use crate::browse::{Shelf, Sought};
@@ -43,12 +43,20 @@ pub struct Recommender<'a> {
 impl Recommender<'_> {
     /// A gift that shoppers may see, by its own or a variant's id.
     pub fn find(&self, id: &str) -> Result<(ProductRef, Entry)> {
+        self.find_with(id, Snapshot::entry)
+    }
+
+    fn find_with(
+        &self,
+        id: &str,
+        read: fn(&Snapshot, ProductRef) -> Result<Entry, IndexError>,
+    ) -> Result<(ProductRef, Entry)> {
         limits::check_id("gift_id", id)?;
         let Some(at) = self.snapshot.locate(id) else {
             limits::check_length("gift_id", id, limits::MAX_VALUE_CHARS)?;
             return Err(gift_not_found(id));
         };
-        let entry = self.snapshot.entry(at).map_err(unreadable)?;
+        let entry = read(self.snapshot, at).map_err(unreadable)?;
         let is_withheld = self.settings.withholds(&giftgenius_index::Facts::of(&entry.gift, &entry.tags));
         if is_withheld || self.snapshot.corrections().hides(&entry.gift.id) {
             Err(gift_not_found(id))

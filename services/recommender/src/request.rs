@@ -53,7 +53,7 @@ pub struct Recipient {
     pub gender: Option<Gender>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Delivery {
     #[default]
     Any,

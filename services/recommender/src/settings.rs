@@ -37,10 +37,14 @@ impl Default for Settings {
     }
 }
 
+pub(crate) fn is_forbidden_in_review(facts: &Facts) -> bool {
+    const FORBIDDEN: Traits = Traits::RESTRICTED.with(Trait::Credit).with(Trait::Counterfeit);
+    !facts.ships || !facts.audience.traits.among(FORBIDDEN).is_empty()
+}
+
 impl Settings {
     pub(crate) fn withholds(&self, facts: &Facts) -> bool {
-        const FORBIDDEN: Traits = Traits::RESTRICTED.with(Trait::Credit).with(Trait::Counterfeit);
-        self.review_safe && (!facts.ships || !facts.audience.traits.among(FORBIDDEN).is_empty())
+        self.review_safe && is_forbidden_in_review(facts)
     }
 
     /// The date at the shop.

@@ -56,7 +56,7 @@ impl Service {
         Some(id)
     }
 
-    pub(crate) fn record_order(&self, order: &Order, answer_id: &str) {
+    pub fn record_order(&self, order: &Order, answer_id: &str) {
         let (Some(recorder), snapshot) = (&self.recorder, self.index.snapshot()) else { return };
         let ordered = Ordered {
             id: order.id.clone(),

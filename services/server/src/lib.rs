@@ -6,6 +6,7 @@ mod corrections;
 mod events;
 mod fault;
 mod gate;
+pub mod learning;
 mod load;
 mod metrics;
 mod orders;

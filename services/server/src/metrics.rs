@@ -17,6 +17,7 @@ pub(crate) struct Metrics {
     pub(crate) empty_answers: Counter,
     pub(crate) unmet_segments: Family<[(&'static str, String); 1], Counter>,
     pub(crate) updates: Counter,
+    pub(crate) webhooks: Family<[Label; 2], Counter>,
 }
 
 impl Metrics {
@@ -27,6 +28,7 @@ impl Metrics {
             empty_answers: Counter::default(),
             unmet_segments: Family::default(),
             updates: Counter::default(),
+            webhooks: Family::default(),
         }
     }
 
@@ -49,6 +51,7 @@ impl Metrics {
         registry.register("empty_answers", "Lists with no gift", self.empty_answers.clone());
         registry.register("unmet_segments", "Requests for a segment that found nothing", self.unmet_segments.clone());
         registry.register("live_updates", "Changes written to the journal", self.updates.clone());
+        registry.register("platform_webhooks", "Webhooks of the shop's platform, by outcome", self.webhooks.clone());
         registry.register(
             "lost_events",
             "Answers, clicks and orders that were not recorded",

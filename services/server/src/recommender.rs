@@ -1,11 +1,11 @@
 //! `RecommenderService`. A search is so short that handing it to another thread would cost more than it saves, so it
 //! runs where the call arrives.
 
-use giftgenius_events::{AnswerId, Event};
+use giftgenius_events::{AnswerId, Event, Voter};
 use giftgenius_proto::v1;
 use giftgenius_proto::v1::recommender_service_server::RecommenderService;
 use giftgenius_recommender::limits::{
-    QUANTITIES, check_count, check_id, check_length, check_range, check_values, refuse,
+    MAX_VALUE_CHARS, QUANTITIES, check_count, check_id, check_length, check_range, check_values, refuse,
 };
 use giftgenius_recommender::{Answer, Budget, RecommendError, Recommender, Result};
 use tonic::{Request, Response, Status};
@@ -208,8 +208,10 @@ impl RecommenderService for Service {
         let answer = AnswerId::parse(&wire.answer_id)
             .ok_or_else(|| refuse("answer_id", "is not that of a list; pass it on as it came"));
         let answer = check_id("gift_id", &wire.gift_id).and(answer).map_err(failure_of)?;
+        check_length("shopper", &wire.shopper, MAX_VALUE_CHARS).map_err(failure_of)?;
         if let Some(recorder) = &self.recorder {
-            recorder.record(jiff::Timestamp::now(), Event::Click(answer, wire.gift_id));
+            let voter = Voter::of(&wire.shopper, &wire.gift_id);
+            recorder.record(jiff::Timestamp::now(), Event::Click(answer, wire.gift_id, voter));
         }
         Ok(Response::new(v1::RecordClickResponse {}))
     }

@@ -27,7 +27,7 @@ const SHOPPERS_BYTES: usize = 2 << 20;
 pub struct Service {
     pub index: Arc<LiveIndex>,
     pub settings: Settings,
-    pub(crate) orders: Option<Arc<OrderBook>>,
+    pub orders: Option<Arc<OrderBook>>,
     pub recorder: Option<Arc<Recorder>>,
     pub(crate) metrics: Metrics,
     health: HealthReporter,
@@ -106,11 +106,22 @@ impl Service {
     }
 
     /// The parts of its job, and whether it is failing at each. Only with `updates` are its answers wrong.
-    pub fn faults(&self) -> [(&'static str, bool); 5] {
-        let Faults { updates, journal, generation } = self.index.faults();
+    pub fn faults(&self) -> [(&'static str, bool); 6] {
+        let Faults { updates, journal, generation, lessons } = self.index.faults();
         let orders = self.orders.as_ref().is_some_and(|orders| orders.is_failing());
         let events = self.recorder.as_ref().is_some_and(|recorder| recorder.is_failing());
-        [("updates", updates), ("journal", journal), ("generation", generation), ("orders", orders), ("events", events)]
+        [
+            ("updates", updates),
+            ("journal", journal),
+            ("generation", generation),
+            ("orders", orders),
+            ("events", events),
+            ("lessons", lessons),
+        ]
+    }
+
+    pub fn count_webhook(&self, platform: &'static str, outcome: &'static str) {
+        self.metrics.webhooks.get_or_create(&[("platform", platform), ("outcome", outcome)]).inc();
     }
 
     /// Leaves the databases whole.

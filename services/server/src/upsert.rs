@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use giftgenius_catalog::{
-    AgeRange, Fulfilment, Gender, Gift, GiftId, Language, LanguageSet, Money, Sale, Text, Variant, visible, web_link,
+    AgeRange, Fulfilment, Gender, Gift, GiftId, Language, LanguageSet, Money, Rating, Sale, Text, Variant, visible,
+    web_link,
 };
 use giftgenius_proto::v1;
 use giftgenius_recommender::limits::{
@@ -148,7 +149,11 @@ pub(crate) fn gift(wire: v1::CatalogGift, shop: Recommender) -> Result<Gift> {
     if let Some(boost) = boost.filter(|boost| !Gift::BOOST_RANGE.contains(boost)) {
         return Err(refuse("boost", format!("is {boost}; give a factor from 0.5 to 2")));
     }
+    if let Some(stars) = wire.rating.filter(|stars| !(1.0..=5.0).contains(stars)) {
+        return Err(refuse("rating", format!("is {stars}; give 1 to 5 stars, or leave it out")));
+    }
     Ok(Gift {
+        rating: wire.rating.map(|stars| Rating { stars: stars as f32, count: wire.rating_count.unwrap_or(1) }),
         texts: wire.texts.into_iter().map(text).collect::<Result<_>>()?,
         standard_category: None,
         feed: 0,

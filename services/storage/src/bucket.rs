@@ -62,7 +62,7 @@ impl Bucket {
         let otherwise = match name.split('/').next() {
             Some(FILES) => "reindex the feed",
             Some(LISTING) => "delete it, reindex the feed and restart every server",
-            Some("corrections") => "restore it, or put an empty object there to go on without its changes",
+            Some("corrections" | "lessons") => "restore it, or put an empty object there to go on without its changes",
             _ => "stop every server, delete the whole journal and reindex a fresh feed",
         };
         StorageError::Damaged { url: self.url(name), cause: cause.to_string(), otherwise }
@@ -139,8 +139,10 @@ impl Bucket {
         let limit = jiff::Timestamp::now().as_second() - age.as_secs() as i64;
         let prune = || {
             let mut objects = self.list(folder, None)?;
-            objects
-                .retain(|one| one.last_modified.timestamp() < limit && one.location.filename().is_some_and(&is_unused));
+            objects.retain(|one| {
+                (age.is_zero() || one.last_modified.timestamp() < limit)
+                    && one.location.filename().is_some_and(&is_unused)
+            });
             let keys = futures_util::stream::iter(objects).map(|object| Ok(object.location)).boxed();
             let deleted = RUNTIME.block_on(self.store.delete_stream(keys).try_collect::<Vec<_>>());
             deleted.map_err(|error| self.explain(folder, &error))

@@ -14,6 +14,7 @@ use crate::{Mirror, Need, StorageError};
 const PAUSE: Duration = Duration::from_secs(1);
 /// So that a correction shows everywhere within a second.
 const CORRECTIONS_PAUSE: Duration = Duration::from_millis(600);
+const LESSONS_PAUSE: Duration = Duration::from_secs(5);
 /// A damaged file may be large, so it is not downloaded again at once.
 const DAMAGE_PAUSE: Duration = Duration::from_secs(30);
 
@@ -66,9 +67,10 @@ impl Mirror {
             JournalCopy::within(self.directory.root()),
             self.listed.is_none(),
         )?;
-        let (bucket, corrections) = (self.bucket.clone(), self.directory.corrections());
+        let (bucket, corrections, lessons) =
+            (self.bucket.clone(), self.directory.corrections(), self.directory.lessons());
         if self.listed.is_some() {
-            bucket.renew_log(&corrections)?;
+            [&corrections, &lessons].into_iter().try_for_each(|log| bucket.renew_log(log))?;
         }
         let index = LiveIndex::with_journal(self.directory.clone(), role, Box::new(journal.clone()))?;
         let generation = repeat(PAUSE, move || match Listing::read(&self.bucket)? {
@@ -77,6 +79,8 @@ impl Mirror {
             Some((listing, _)) if self.listed.as_ref().is_some_and(|(known, _)| *known == listing) => Ok(()),
             changed => self.copy(changed, Need::Current),
         });
+        let lessons_bucket = bucket.clone();
+        repeat(LESSONS_PAUSE, move || lessons_bucket.copy_pruned_log(&lessons));
         let corrections = repeat(CORRECTIONS_PAUSE, move || bucket.copy_log(&corrections));
         Ok((index, Lag([generation, repeat(PAUSE, move || journal.fetch()), corrections])))
     }

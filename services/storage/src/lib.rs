@@ -2,7 +2,7 @@
 //!
 //! Every process works on a local [`Mirror`] of it. Under the index's prefix, `CURRENT` lists the generations and
 //! moves by a conditional write, `files/` holds their files by content, `journal/` the live updates, and
-//! `corrections/` the staff's edits.
+//! `corrections/` the staff's edits, and `lessons/` what has been learnt.
 
 mod bucket;
 mod error;

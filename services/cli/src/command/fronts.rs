@@ -26,6 +26,8 @@ pub(crate) struct Fronts<'a> {
     pub(crate) mcp: Option<&'a str>,
     pub(crate) mcp_flag: &'a str,
     pub(crate) web: Option<&'a str>,
+    /// The platforms' webhooks, which both have.
+    pub(crate) webhooks: Router,
 }
 
 impl Fronts<'_> {
@@ -38,15 +40,16 @@ impl Fronts<'_> {
     ) -> Result<(Option<String>, Option<String>)> {
         let tools = Tools::new(connection, config.limits());
         let web_router = || config.web_settings().map(|settings| giftgenius_web::router(&tools, settings));
+        let both = || probes(&tools).merge(self.webhooks.clone());
         let is_shared = self.mcp.is_some() && self.mcp.map(in_full) == self.web.map(in_full);
         let (mut mcp, mut web) = (None, None);
         if let Some(address) = self.mcp {
-            let router = Adapter::new(tools.clone(), config.adapter_settings()?).router().merge(probes(&tools));
+            let router = Adapter::new(tools.clone(), config.adapter_settings()?).router().merge(both());
             let router = if is_shared { web_router()?.merge(router) } else { router };
             mcp = Some(servers.add_http(bind(address, self.mcp_flag)?, router).await?);
         }
         if let Some(address) = self.web.filter(|_| !is_shared) {
-            web = Some(servers.add_http(bind(address, "--web")?, web_router()?.merge(probes(&tools))).await?);
+            web = Some(servers.add_http(bind(address, "--web")?, web_router()?.merge(both())).await?);
         }
         let web = if is_shared { mcp.clone() } else { web };
         Ok((mcp.map(|url| url + "/mcp"), web.map(|url| url + "/")))

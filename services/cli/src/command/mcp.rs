@@ -30,7 +30,12 @@ pub(crate) fn run(args: &Args, config: &Config) -> Result<()> {
             return Ok(adapter.serve_stdio().await?);
         }
         let mut servers = Servers::new(config)?;
-        let fronts = Fronts { mcp: args.http.as_deref(), mcp_flag: "--http", web: args.web.as_deref() };
+        let fronts = Fronts {
+            mcp: args.http.as_deref(),
+            mcp_flag: "--http",
+            web: args.web.as_deref(),
+            webhooks: axum::Router::new(),
+        };
         let (mcp, web) = fronts.start(&mut servers, connection, config).await?;
         tracing::info!(web, mcp, "serving");
         servers.run(async {}).await

@@ -15,6 +15,7 @@ mod flags;
 mod fronts;
 pub(crate) mod generations;
 mod job;
+pub(crate) mod learn;
 pub(crate) mod listing;
 mod location;
 pub(crate) mod mcp;

@@ -13,7 +13,7 @@ use giftgenius_console::ConsoleSettings;
 use giftgenius_events::{EventSettings, Recorder};
 use giftgenius_index::{LiveIndex, Recipe, Role};
 use giftgenius_orders::OrderBook;
-use giftgenius_server::Service;
+use giftgenius_server::{Service, learning};
 use giftgenius_storage::{Lag, Need};
 
 use super::child::Children;
@@ -76,6 +76,8 @@ pub(crate) async fn start(
 ) -> Result<Arc<Service>> {
     let index = Arc::new(index);
     index.keep_fresh();
+    let taxonomy = index.snapshot().taxonomy().clone();
+    std::thread::spawn(move || taxonomy.prepare_languages());
     index.snapshot().rates().staleness(jiff::Zoned::now().date()).inspect(|warning| tracing::warn!("{warning}"));
     let orders = match config.order_settings(location)? {
         Some(settings) => Some(OrderBook::open(settings).await.context("cannot open orders.database")?),
@@ -83,7 +85,11 @@ pub(crate) async fn start(
     };
     orders.clone().map(|orders| tokio::spawn(orders.work()));
     let max_in_flight = config.server.max_in_flight.map_or(MAX_IN_FLIGHT, usize::from);
-    let recorder = (config.events.enabled != Some(false)).then(|| Recorder::start(events)).transpose()?;
+    let events = Some(events).filter(|_| config.events.enabled != Some(false));
+    if index.role() == Role::Owner {
+        tokio::spawn(learning::keep_learning(index.clone(), events.clone()));
+    }
+    let recorder = events.map(Recorder::start).transpose()?;
     let service = Service::new(index, config.settings()?, orders, recorder, max_in_flight);
     service.set_serving(true).await;
     Ok(service)
@@ -159,7 +165,11 @@ pub(crate) fn run(args: Args, config: Config, config_file: Option<PathBuf>) -> R
             );
         }
         let grpc = servers.add_grpc(listener, service.routes(access))?;
-        let fronts = Fronts { mcp: args.mcp.as_deref(), mcp_flag: "--mcp", web: args.web.as_deref() };
+        let webhooks = giftgenius_webhooks::router(&service, config.webhook_settings()?);
+        if webhooks.has_routes() && args.mcp.is_none() && args.web.is_none() {
+            tracing::warn!("a secret is set under [webhooks], but they are taken only with --web or --mcp");
+        }
+        let fronts = Fronts { mcp: args.mcp.as_deref(), mcp_flag: "--mcp", web: args.web.as_deref(), webhooks };
         let (mcp, web) = fronts.start(&mut servers, service.shoppers_connection(), &config).await?;
         let (mut console, mut metrics) = (None, None);
         if let Some(address) = &args.console {

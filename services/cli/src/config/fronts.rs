@@ -1,4 +1,4 @@
-//! The settings of MCP and of the JSON API.
+//! The settings of MCP, of the JSON API and of the platforms' webhooks.
 
 use std::num::NonZeroU32;
 
@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use giftgenius_mcp::{AdapterSettings, Listing};
 use giftgenius_tools::Limits;
 use giftgenius_web::{Look, WebSettings};
+use giftgenius_webhooks::WebhookSettings;
 use url::Url;
 
 use super::{Config, read_text};
@@ -57,6 +58,20 @@ impl Config {
             allowed_origins: self.mcp.allowed_origins.clone(),
             widget_domain: self.app.widget_domain.clone(),
             challenge_token: self.app.challenge_token.as_ref().map(|token| token.trim().to_owned()),
+        })
+    }
+
+    pub(crate) fn webhook_settings(&self) -> Result<WebhookSettings> {
+        let secret = |name: &str, text: &Option<String>| {
+            let text = text.as_deref().map(str::trim).filter(|text| !text.is_empty());
+            let is_long = text.is_none_or(|text| text.len() >= 16);
+            ensure!(is_long, "webhooks.{name} is under 16 characters, so it could be guessed; use a longer one");
+            Ok(text.map(str::to_owned))
+        };
+        Ok(WebhookSettings {
+            shopify_secret: secret("shopify_secret", &self.webhooks.shopify_secret)?,
+            woocommerce_secret: secret("woocommerce_secret", &self.webhooks.woocommerce_secret)?,
+            currency: self.feed.currency,
         })
     }
 

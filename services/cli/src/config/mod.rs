@@ -64,6 +64,7 @@ sections! {
         shipping: Shipping,
         orders: Option<Orders>,
         events: Events,
+        webhooks: Webhooks,
         app: App,
         mcp: Mcp,
         web: Web,
@@ -140,6 +141,10 @@ sections! {
         database: Option<PathBuf>,
         keep_days: Option<NonZeroU32>,
         adopt: bool,
+    }
+    Webhooks {
+        shopify_secret: Option<String>,
+        woocommerce_secret: Option<String>,
     }
     App {
         review_safe: bool,

@@ -5,7 +5,7 @@ use giftgenius_proto::v1::OrderStatus;
 use crate::support::grpc::order_of;
 use crate::support::{ADMIN_TOKEN, Http, Receiver, Run, Shop, assert_mentions, assert_omits, wait_for};
 
-const PAGES: [&str; 12] = [
+const PAGES: [&str; 13] = [
     "/",
     "/try?text=coffee&why=chess",
     "/products",
@@ -16,6 +16,7 @@ const PAGES: [&str; 12] = [
     "/coverage",
     "/orders",
     "/import",
+    "/learning",
     "/history",
     "/corrections?all=yes",
 ];

@@ -78,12 +78,12 @@ fn a_damaged_new_generation_leaves_the_old_one_served() {
     // The second is held back and damaged, so that the server meets it only in that state.
     let pointer = std::fs::read(shop.path("index/CURRENT")).unwrap();
     shop.command("rollback").succeeds();
-    let stored = "index/generations/000002/catalog.jsonl";
-    shop.write(stored, std::fs::read_to_string(shop.path(stored)).unwrap().replace("Chess", "Chest"));
+    let stored = "index/generations/000002/catalog.packed";
+    shop.write(stored, Vec::from_iter(std::fs::read(shop.path(stored)).unwrap().into_iter().rev()));
     let server = shop.serve();
     shop.write("index/CURRENT", pointer);
 
-    assert_mentions(&server.process.wait_for_event("level", "ERROR").to_string(), &["catalog.jsonl", "damaged"]);
+    assert_mentions(&server.process.wait_for_event("level", "ERROR").to_string(), &["catalog.packed", "damaged"]);
     assert_eq!(server.client().price_of("gift-0"), Some(10.0));
     let listing = shop.command("generations").json();
     assert!(listing["generations"][0]["damage"].is_null());

@@ -144,11 +144,11 @@ fn a_backlog_of_searches_is_refused_with_a_retryable_error_and_the_server_recove
     let shop = Shop::indexed("[server]\nmax_in_flight = 100");
     let server = shop.serve();
     let client = server.client();
-    client.shop();
+    let misspelt = ["cofee grindr", "wodden chesss", "yogga matt", "gutiar lesons", "socer glovs"];
+    client.recommend_gifts(request(&misspelt, 100)).unwrap();
     let outcomes = block_on(async {
         let mut calls = tokio::task::JoinSet::new();
         for mut recommender in std::iter::repeat_n(client.0.recommender(), 1_000) {
-            let misspelt = ["cofee grindr", "wodden chesss", "yogga matt", "gutiar lesons", "socer glovs"];
             calls.spawn(async move { recommender.recommend_gifts(request(&misspelt, 100)).await });
         }
         calls.join_all().await

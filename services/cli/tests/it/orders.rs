@@ -124,7 +124,7 @@ fn the_checkout_link_is_a_filled_cart_where_the_platform_allows() {
     assert_mentions(&shop.command("reindex catalog.csv").succeeds(), &["orders for 6 products will link to"]);
     let links = [
         ("shopify", "https://shop.example.com/cart/102:2?attributes%5Bgiftgenius_order%5D=ORDER"),
-        ("woocommerce", "https://shop.example.com/checkout-link/?products=102:2"),
+        ("woocommerce", "https://shop.example.com/checkout-link/?products=102:2&utm_id=ORDER"),
         ("product_page", "https://shop.example.com/p/gloves"),
     ];
     for (platform, link) in links {

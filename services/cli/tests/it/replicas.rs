@@ -288,7 +288,7 @@ fn a_replica_keeps_its_generation_while_an_object_is_damaged() {
     fleet.shop.write("next.csv", uniform_catalog(8, 20));
     fleet.command("reindex next.csv").succeeds();
     let listing = block_on(async { store.get(&"CURRENT".into()).await?.bytes().await }).unwrap();
-    let catalog = &serde_json::from_slice::<serde_json::Value>(&listing).unwrap()["generations"]["2"]["catalog.jsonl"];
+    let catalog = &serde_json::from_slice::<serde_json::Value>(&listing).unwrap()["generations"]["2"]["catalog.packed"];
     let object = format!("files/{}", catalog["xxh3"].as_str().unwrap());
     block_on(store.put(&object.as_str().into(), vec![b'x'; catalog["bytes"].as_u64().unwrap() as usize].into()))
         .unwrap();

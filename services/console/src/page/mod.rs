@@ -5,6 +5,7 @@ pub(crate) mod campaigns;
 pub(crate) mod coverage;
 pub(crate) mod history;
 pub(crate) mod import;
+pub(crate) mod learning;
 pub(crate) mod orders;
 pub(crate) mod overview;
 pub(crate) mod product;

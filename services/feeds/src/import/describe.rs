@@ -1,6 +1,6 @@
 //! Reads what a product's rows say about the product itself: its words, its labels and whom it is for.
 
-use giftgenius_catalog::{AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Text, clip};
+use giftgenius_catalog::{AgeRange, Fulfilment, Gender, Gift, GiftId, Language, Rating, Text, clip};
 use google_taxonomy::ProductCategory;
 
 use super::spool::Spooled;
@@ -72,7 +72,19 @@ impl<'a> Description<'a> {
             }
             boost.map(|boost| boost as f32)
         });
+        gift.rating = self.rating(note);
         Ok(gift)
+    }
+
+    /// Exports write 0 for none. With no count it stands for one review.
+    fn rating(&self, note: Note) -> Option<Rating> {
+        let (row, text) = self.values(Field::Rating).next()?;
+        let stars = price::fraction(text.split([' ', '/']).next()?).filter(|stars| (0.0..=5.0).contains(stars));
+        if stars.is_none() {
+            note(row, (Cause::IgnoredValue, unreadable("the rating", text, "write a number from 1 to 5")));
+        }
+        let count = row.get(Field::RatingCount).and_then(price::count).unwrap_or(1).clamp(0, u32::MAX.into()) as u32;
+        stars.filter(|stars| *stars >= 1.0 && count > 0).map(|stars| Rating { stars: stars as f32, count })
     }
 
     /// What titles such as `Tee - Red / S` share, so that the product is not named after its first variant.

@@ -7,6 +7,7 @@ mod describe;
 mod family;
 mod links;
 mod product;
+pub(crate) mod pushed;
 mod spool;
 mod survey;
 mod unmatched;

@@ -55,6 +55,7 @@ impl VariantReader<'_> {
             .and_then(|most| most.try_into().ok())
             .filter(|most| *most > 0);
         variant.sku = self.row.get(Field::Sku).filter(|sku| *sku != variant.id.0).map(|sku| clip(sku, 200).to_owned());
+        variant.aliases = self.row.all(Field::Alias).map(|alias| clip(alias, 200).to_owned()).collect();
         if variant.cart_number().is_some() {
             variant.id_owner = self.row.id_owner.unwrap_or(IdOwner::Nobody);
         }

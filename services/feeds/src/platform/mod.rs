@@ -19,6 +19,7 @@ mod square;
 mod squarespace;
 mod wix;
 mod woocommerce;
+pub(crate) mod woocommerce_json;
 pub(crate) mod yml;
 
 use crate::table::header::Platform;

@@ -14,6 +14,16 @@ pub(crate) fn recognises(product: &Value) -> bool {
     product["handle"].is_string() && product["variants"].is_array()
 }
 
+/// What webhooks call a product.
+pub fn product_alias(id: &Value) -> Option<String> {
+    id.as_u64().map(|id| format!("shopify:product:{id}"))
+}
+
+/// What webhooks call a variant's stock.
+pub fn item_alias(id: &Value) -> Option<String> {
+    id.as_u64().map(|id| format!("shopify:item:{id}"))
+}
+
 pub(crate) fn rows(line: u64, product: &Value) -> Vec<Row> {
     let handle = text(&product["handle"]);
     let mut head = Row::product(line, &handle);
@@ -56,6 +66,8 @@ pub(crate) fn rows(line: u64, product: &Value) -> Vec<Row> {
         } else if variant.get("inventory_management").is_some() {
             offer.set(Field::Stock, UNLIMITED);
         }
+        let counted = item_alias(&variant["inventory_item_id"]).filter(|_| variant["inventory_policy"] != "continue");
+        product_alias(&product["id"]).into_iter().chain(counted).for_each(|alias| offer.set(Field::Alias, &alias));
         if variant["requires_shipping"] == false {
             offer.set(Field::Kind, UNSHIPPED);
         }

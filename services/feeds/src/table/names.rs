@@ -11,7 +11,7 @@ use crate::value::price::{self, Unit};
 use crate::value::{is_any, squash};
 
 /// Each field's native name, then its other names, squashed. Of two columns for a field, the earlier name wins.
-const NAMES: [(Field, &str, &str); 37] = [
+const NAMES: [(Field, &str, &str); 39] = [
     (
         Field::Id,
         "id",
@@ -121,6 +121,17 @@ const NAMES: [(Field, &str, &str); 37] = [
     (Field::Hidden, "hidden", "ishidden|archived|isarchived|disabled|deleted|draft"),
     (Field::Adult, "adult", ""),
     (Field::Boost, "boost", ""),
+    (
+        Field::Rating,
+        "rating",
+        "averagerating|avgrating|starrating|stars|reviewrating|productreviewrating|productrating|ratingvalue|рейтинг",
+    ),
+    (
+        Field::RatingCount,
+        "rating_count",
+        "ratingscount|numberofratings|noofratings|reviewcount|reviewscount|productreviewcount|numberofreviews|numreviews|\
+        кількістьвідгуків|количествоотзывов",
+    ),
     (
         Field::Published,
         "published",

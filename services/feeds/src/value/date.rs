@@ -1,4 +1,4 @@
-//! The dates of sales.
+//! The dates of sales and of orders.
 
 use giftgenius_catalog::clip;
 use jiff::Timestamp;
@@ -6,7 +6,7 @@ use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 
 /// Which comes first in a date such as `03/04/2026`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum DateOrder {
     DayFirst,
     MonthFirst,
@@ -24,7 +24,7 @@ fn numbers(date: &str) -> Option<[i16; 3]> {
     parts?.try_into().ok()
 }
 
-fn date_and_time(text: &str) -> (&str, &str) {
+pub(crate) fn date_and_time(text: &str) -> (&str, &str) {
     let Some(colon) = text.find(':') else { return (text, "") };
     let time = text[..colon].trim_end_matches(|sign: char| sign.is_ascii_digit()).len();
     (text[..time].trim_end_matches([' ', 'T', ',']), &text[time..])
@@ -39,9 +39,9 @@ pub(crate) fn order_shown(text: &str) -> Option<DateOrder> {
     }
 }
 
-fn day(text: &str, column: Option<DateOrder>) -> Result<Option<Date>, String> {
+pub(crate) fn day(text: &str, column: Option<DateOrder>) -> Result<Option<Date>, String> {
     // A date whose cell lost its format is a count of days, here for the years 2000 to 2099.
-    if let Ok(days @ 36_526..=73_050) = text.parse::<i64>() {
+    if let Ok(days @ 36_526..=73_050) = text.replace(',', ".").parse::<f64>().map(|days| days as i64) {
         return Ok(jiff::civil::date(1899, 12, 30).checked_add(jiff::Span::new().days(days)).ok());
     }
     let Some([first, second, third]) = numbers(text) else {

@@ -7,6 +7,7 @@ mod curation;
 mod downloads;
 mod exports;
 mod misreading;
+mod orders;
 mod platforms;
 mod prices;
 mod rates;

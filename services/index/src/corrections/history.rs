@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Corrections, Edit};
-use crate::error::Result;
-use crate::{IndexError, Log};
+use super::edit::Edit;
+use super::state::Corrections;
+use crate::directory::IndexDirectory;
+use crate::error::{IndexError, Result};
+use crate::log::Log;
 
 /// Each loss means that another writer got through.
 const MAX_RACES: usize = 20;
@@ -63,5 +65,14 @@ impl History {
             }
         }
         Err(IndexError::Storage("others keep changing the corrections".into()).into())
+    }
+}
+
+impl Corrections {
+    /// As they are now, without opening a generation.
+    pub fn read(directory: &IndexDirectory) -> Result<Arc<Self>> {
+        let log = directory.corrections();
+        log.fetch()?;
+        Ok(History::open(log)?.corrections)
     }
 }

@@ -1,7 +1,5 @@
 //! Writes a new generation in scratch space, and publishes it in one step.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,14 +9,16 @@ use giftgenius_taxonomy::Taxonomy;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
+use super::catalog::{self, CatalogWriter};
 use super::derived;
-use super::manifest::Checksum;
-use super::{CATALOG, Ids, Manifest, Readings, Recipe, read_lines};
-use crate::directory::{FORMAT, sync_folder};
-use crate::error::{At, Result};
-use crate::meaning::VectorCache;
-use crate::segment::stored_line;
-use crate::{IndexError, Writer};
+use super::ids::Ids;
+use super::manifest::{Checksum, GENERATION_FORMAT, Manifest, Recipe};
+use super::readings::Readings;
+use crate::directory::Writer;
+use crate::error::{At, IndexError, Result};
+use crate::files::sync_folder;
+use crate::meaning::cache::VectorCache;
+use crate::segment::records::stored_json;
 
 /// In the index directory: the vectors that runs have made since the last one that published.
 const PENDING: &str = "pending";
@@ -28,7 +28,7 @@ pub struct Build<'a> {
     writer: &'a Writer,
     folder: PathBuf,
     recipe: Recipe,
-    catalog: BufWriter<File>,
+    catalog: CatalogWriter,
     taxonomy: Arc<Taxonomy>,
     cache: Option<VectorCache>,
     products: u64,
@@ -49,32 +49,30 @@ impl<'a> Build<'a> {
         };
         let cache = model.map(open_cache).transpose()?;
         std::fs::create_dir_all(&folder).at(&folder)?;
-        let catalog = BufWriter::with_capacity(1 << 20, File::create(folder.join(CATALOG)).at(&folder)?);
+        let catalog = CatalogWriter::create(&folder).at(&folder)?;
         Ok(Self { writer, folder, recipe, catalog, taxonomy, cache, products: 0, ids: Ids::default() })
     }
 
     /// Stores gifts. Their ids must differ from each other's and from all earlier ones.
     pub fn add(&mut self, gifts: Vec<Gift>) -> Result<()> {
         gifts.iter().for_each(|gift| self.ids.add(&gift.id));
-        let lines: Vec<Vec<u8>> = gifts.into_par_iter().map(|gift| stored_line(&gift)).collect();
-        self.add_lines(&lines)
+        let jsons: Vec<Vec<u8>> = gifts.into_par_iter().map(|gift| stored_json(&gift)).collect();
+        self.add_jsons(&jsons)
     }
 
     pub(crate) fn add_stored(&mut self, folder: &Path, manifest: &Manifest) -> Result<()> {
-        manifest.catalog.check(&folder.join(CATALOG), true)?;
+        manifest.catalog.check(&catalog::path(folder), true)?;
         self.ids = Ids::read(folder).unwrap_or_default();
-        read_lines(folder, 1, |lines| self.add_lines(&lines))
+        catalog::read_with(folder, 1, |json, _| Ok(json), |jsons| self.add_jsons(&jsons))
     }
 
     pub fn products(&self) -> u64 {
         self.products
     }
 
-    fn add_lines(&mut self, lines: &[Vec<u8>]) -> Result<()> {
-        for line in lines {
-            self.catalog.write_all(line).and_then(|()| self.catalog.write_all(b"\n")).at(&self.folder)?;
-        }
-        self.products += lines.len() as u64;
+    fn add_jsons(&mut self, jsons: &[Vec<u8>]) -> Result<()> {
+        self.catalog.add(jsons).at(&self.folder)?;
+        self.products += jsons.len() as u64;
         Ok(())
     }
 
@@ -88,20 +86,20 @@ impl<'a> Build<'a> {
         self.finish(force, readings, progress)
     }
 
-    pub(crate) fn finish(mut self, forced: bool, readings: Readings, progress: &dyn Progress) -> Result<u64> {
+    pub(crate) fn finish(self, forced: bool, readings: Readings, progress: &dyn Progress) -> Result<u64> {
         self.ids.write(&self.folder)?;
-        self.catalog.flush().at(&self.folder)?;
+        self.catalog.finish().at(&self.folder)?;
         let (products, recipe) = (self.products, self.recipe);
         let place = derived::folder(&self.folder, &recipe, &self.taxonomy);
         let readings = Arc::new(readings);
         let models = derived::Models { cache: self.cache, readings: readings.clone() };
         let (sums, derived) = rayon::join(
-            || Ok::<_, IndexError>((Checksum::seal(&self.folder.join(CATALOG))?, readings.write(&self.folder)?)),
+            || Ok::<_, IndexError>((Checksum::seal(&catalog::path(&self.folder))?, readings.write(&self.folder)?)),
             || derived::write(&self.folder, products, place, self.taxonomy, &recipe, models, progress),
         );
         let ((catalog, readings), ()) = (sums?, derived?);
         Manifest {
-            format: FORMAT,
+            format: GENERATION_FORMAT,
             published: Timestamp::now(),
             products,
             forced: Some(forced),

@@ -18,17 +18,21 @@ use serde::{Deserialize, Serialize};
 use tantivy::directory::OwnedBytes;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::manifest::Checksum;
-use super::{CATALOG, Manifest, Readings, Recipe, read_stored};
-use crate::IndexError;
-use crate::directory::sync_folder;
-use crate::error::{At, Result, invalid};
+use super::catalog;
+use super::manifest::{Checksum, Manifest, Recipe};
+use super::readings::Readings;
+use crate::error::{At, IndexError, Result, invalid};
+use crate::files::sync_folder;
+use crate::meaning::cache::{VectorCache, map_file};
+use crate::meaning::reader::{self as meaning, Reader};
 use crate::meaning::vector::Vectors;
-use crate::meaning::{self, Reader, VectorCache, map_file};
-use crate::segment::{Batch, Dictionary, IndexSegment, Prepared, Records, Store};
+use crate::segment::draft::{Batch, Prepared};
+use crate::segment::opened::IndexSegment;
+use crate::segment::records::{Dictionary, Records};
+use crate::store::{Place, Store};
 
 /// Raise it when the columns, the terms or the stored tags change shape.
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 pub(super) const TAGS: &str = "tags";
 /// The taxonomy's examples, then the products. The model's checksum follows in the name.
 const VECTORS: &str = "vectors";
@@ -127,20 +131,20 @@ impl Deriver {
     }
 
     /// For each gift, its text's hash and its vector, which is empty where no model reads it.
-    fn vectors(&mut self, gifts: &[(Gift, usize)]) -> Result<Vec<(u64, Vec<i8>)>> {
+    fn vectors(&mut self, gifts: &[(Gift, Place)]) -> Result<Vec<(u64, Vec<i8>)>> {
         let Some((reader, cache)) = &mut self.meaning else { return Ok(vec![Default::default(); gifts.len()]) };
         let texts: Vec<Option<String>> = gifts.par_iter().map(|(gift, _)| reader.text_of(gift)).collect();
         let mut vectors = cache.vectors(&texts.iter().flatten().map(String::as_str).collect::<Vec<_>>())?.into_iter();
         Ok(texts.iter().map(|text| text.as_ref().and_then(|_| vectors.next()).unwrap_or_default()).collect())
     }
 
-    /// Takes gifts with their lines' lengths, in the stored catalog's order.
-    fn add(&mut self, gifts: Vec<(Gift, usize)>) -> Result<()> {
+    /// Takes gifts with their places, in the stored catalog's order.
+    fn add(&mut self, gifts: Vec<(Gift, Place)>) -> Result<()> {
         let vectors = self.vectors(&gifts)?;
         let idle = || self.idle_taggers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let chunks = gifts.into_par_iter().zip(vectors).chunks(128).map(|chunk| {
             let mut tagger = idle().pop().unwrap_or_else(|| Tagger::new(self.taxonomy.clone(), self.profile.clone()));
-            let prepare = |((gift, line_bytes), (key, vector)): ((Gift, usize), (u64, Vec<i8>))| {
+            let prepare = |((gift, place), (key, vector)): ((Gift, Place), (u64, Vec<i8>))| {
                 let leanings = self.meaning.as_ref().map(|(reader, _)| reader.leanings(&vector)).unwrap_or_default();
                 let reading = self.readings.of(&gift)?;
                 let tagged = Tagged {
@@ -148,7 +152,7 @@ impl Deriver {
                     ..tagger
                         .tag_with(&gift, Opinions { leanings: &leanings, reading: reading.as_ref(), correction: None })
                 };
-                let mut prepared = Prepared::new(&gift, line_bytes, &tagged, &self.recipe.rates, self.priced_at)?;
+                let mut prepared = Prepared::new(&gift, place, &tagged, &self.recipe.rates, self.priced_at)?;
                 prepared.vector_key = key;
                 Ok(prepared)
             };
@@ -157,22 +161,24 @@ impl Deriver {
             prepared
         });
         let chunks: Vec<Vec<Prepared>> = chunks.collect::<Result<_>>()?;
-        chunks.into_iter().flatten().try_for_each(|prepared| self.batch.push(prepared)).at(&self.folder)
+        self.batch.push_packed(chunks.into_iter().flatten().collect()).at(&self.folder)
     }
 
-    fn finish(self, progress: &dyn Progress) -> Result<()> {
+    fn finish(mut self, progress: &dyn Progress) -> Result<()> {
         let folder = &self.folder;
+        // Even an empty file begins with its dictionary.
+        self.batch.push_packed(Vec::new()).at(folder)?;
         drop((self.idle_taggers, self.meaning, self.readings));
-        let (mut writers, dictionary, drafts) = self.batch.finish();
+        let (mut writers, dictionary, mut drafts) = self.batch.finish();
         writers.iter_mut().try_for_each(Write::flush).at(folder)?;
         fs::write(folder.join(DICTIONARY), postcard::to_stdvec(&dictionary).map_err(invalid).at(folder)?).at(folder)?;
-        let tags = Store::open(&folder.join(TAGS))?;
+        let tags = Store::open_packed(&folder.join(TAGS))?;
         let vectors = Vectors {
             bytes: map_file(&folder.join(vectors_file(&self.recipe)))?,
             dimensions: self.recipe.dimensions(),
         };
         progress.begin("indexing", drafts.len() as u64);
-        let shares = IndexSegment::shares(&drafts);
+        let shares = IndexSegment::shares(&mut drafts);
         let sealed = shares.par_iter().enumerate().map(|(number, drafts)| {
             let place = folder.join(number.to_string());
             IndexSegment::write(drafts, (&tags, &vectors), &self.taxonomy, &place, progress).at(&place)?;
@@ -204,7 +210,7 @@ fn seal_files(folder: &Path, root: &Path) -> Result<Vec<(PathBuf, Checksum)>> {
 /// The shop's profile, from an even sample of its stored catalog.
 fn profile(generation: &Path, products: u64, taxonomy: &Taxonomy) -> Result<ShopProfile> {
     let mut sample = Vec::new();
-    read_stored(generation, ShopProfile::sample_step(products as usize), |gifts| {
+    catalog::read(generation, ShopProfile::sample_step(products as usize), |gifts| {
         sample.extend(gifts.into_iter().map(|(gift, _)| gift));
         Ok(())
     })?;
@@ -224,7 +230,7 @@ pub(super) fn write(
     progress.begin("understanding", products);
     let profile = profile(generation, products, &taxonomy)?;
     let mut deriver = Deriver::new(place, taxonomy, profile, recipe.clone(), models)?;
-    read_stored(generation, 1, |gifts| {
+    catalog::read(generation, 1, |gifts| {
         progress.advance(gifts.len() as u64);
         deriver.add(gifts)
     })?;
@@ -242,7 +248,7 @@ pub(super) fn rebuild(
     let cache = model.map(|model| VectorCache::open(model, &earlier_vectors(generation, recipe), None)).transpose()?;
     let scratch = tempfile::Builder::new().prefix(".rebuild").tempdir_in(generation).at(generation)?;
     let (built, place) = (scratch.path().join("new"), folder(generation, recipe, taxonomy));
-    manifest.catalog.check(&generation.join(CATALOG), true)?;
+    manifest.catalog.check(&catalog::path(generation), true)?;
     write(generation, manifest.products, built.clone(), taxonomy.clone(), recipe, Models { cache, readings }, &Silent)?;
     // Another server may have done the same meanwhile.
     if verify(&place, true).is_ok() {
@@ -275,20 +281,16 @@ fn read_packed<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 pub(super) fn open(generation: &Path, recipe: &Recipe, taxonomy: &Taxonomy, read_records: bool) -> Result<Opened> {
-    let (folder, catalog) = (&folder(generation, recipe, taxonomy), &generation.join(CATALOG));
+    let folder = &folder(generation, recipe, taxonomy);
     let (contents, path) = (verify(folder, read_records)?, folder.join(vectors_file(recipe)));
     let vectors = Vectors { bytes: OwnedBytes::new(fs::read(&path).at(&path)?), dimensions: recipe.dimensions() };
     let (dictionary, profile): (Dictionary, _) =
         (read_packed(&folder.join(DICTIONARY))?, read_packed(&folder.join(PROFILE))?);
-    let records = Arc::new(Records {
-        gifts: Store::open(catalog)?,
-        tags: Store::open(&folder.join(TAGS))?,
-        vectors: vectors.clone(),
-        dictionary,
-    });
+    let (gifts, tags) = (catalog::open(generation)?, Store::open_packed(&folder.join(TAGS))?);
+    let records = Arc::new(Records::new(gifts, tags, vectors.clone(), dictionary));
     let index_segments = (0..contents.index_segments).map(|number| {
         let place = folder.join(number.to_string());
-        IndexSegment::open(&place, records.clone()).map(Arc::new).at(&place)
+        IndexSegment::open(&place, records.clone(), taxonomy).map(Arc::new).at(&place)
     });
     Ok(Opened {
         profile,

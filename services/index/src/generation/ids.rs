@@ -4,9 +4,9 @@ use std::path::Path;
 
 use giftgenius_catalog::GiftId;
 
-use super::read_stored;
+use super::catalog;
 use crate::error::{At, Result};
-use crate::segment::id_hash;
+use crate::segment::columns::id_hash;
 
 /// Eight bytes a product. It only serves a report, so it has no checksum.
 pub(crate) const IDS: &str = "ids";
@@ -35,7 +35,7 @@ impl Ids {
             return Some(Self(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()));
         }
         let mut ids = Self::default();
-        let read = read_stored(generation, 1, |gifts| {
+        let read = catalog::read(generation, 1, |gifts| {
             gifts.iter().for_each(|(gift, _)| ids.add(&gift.id));
             Ok(())
         });

@@ -9,11 +9,12 @@ use giftgenius_taxonomy::ShopTaxonomy;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::IndexError;
-use crate::directory::{parse_stamped, replace_file};
-use crate::error::{At, Result};
+use crate::error::{At, IndexError, Result};
+use crate::files::{parse_stamped, replace_file};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
+/// The version of a manifest and its catalog. Format 1 has the catalog as lines.
+pub(super) const GENERATION_FORMAT: u32 = 2;
 const SEAL_START: &str = "{\n  \"crc32\": ";
 
 /// The start of a manifest: a field that holds the checksum of all that follows it.
@@ -62,7 +63,7 @@ impl Recipe {
     }
 
     /// The moment as of which the feed describes this product, or says that there is none.
-    pub(crate) fn time_of(&self, of_feed: Option<&Gift>) -> Timestamp {
+    pub fn time_of(&self, of_feed: Option<&Gift>) -> Timestamp {
         of_feed.and_then(|gift| self.feed_times.get(usize::from(gift.feed))).copied().unwrap_or(self.as_of)
     }
 
@@ -90,7 +91,7 @@ impl Manifest {
     pub(crate) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(MANIFEST);
         let bytes = std::fs::read(&path).at(&path)?;
-        let manifest: Self = parse_stamped(&bytes, &path)?;
+        let manifest: Self = parse_stamped(&bytes, GENERATION_FORMAT, &path)?;
         let is_sealed =
             bytes.split_at_checked(seal(b"").len()).is_some_and(|(start, rest)| start == seal(rest).as_bytes());
         if !is_sealed && (manifest.forced.is_some() || bytes.starts_with(SEAL_START.as_bytes())) {

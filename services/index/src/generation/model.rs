@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use giftgenius_embeddings::Model;
 
-use super::ModelStamp;
-use super::manifest::Checksum;
-use crate::IndexError;
-use crate::directory::sync_folder;
-use crate::error::Result;
+use super::manifest::{Checksum, ModelStamp};
+use crate::error::{IndexError, Result};
+use crate::files::sync_folder;
 
 const FOLDER: &str = "model";
 

@@ -10,10 +10,10 @@ use giftgenius_catalog::Gift;
 use giftgenius_taxonomy::{Excerpt, Reading, TextKey};
 
 use super::manifest::Checksum;
-use crate::directory::{parse_stamped, sync_folder};
-use crate::error::{At, Result, invalid};
-use crate::segment::Store;
-use crate::{IndexDirectory, IndexError};
+use crate::directory::IndexDirectory;
+use crate::error::{At, IndexError, Result, invalid};
+use crate::files::{FORMAT, parse_stamped, sync_folder};
+use crate::store::Store;
 
 pub(crate) const READINGS: &str = "readings";
 const STAMP: &[u8] = b"{\"format\":1}\n";
@@ -44,7 +44,7 @@ impl Readings {
             let key = line.get(..KEY_BYTES).and_then(|key| str::from_utf8(key).ok()?.parse().ok());
             match key {
                 Some(key) => self.places.push(Place { key, file, bytes: line.len() as u32, start }),
-                None if start == 0 => drop(parse_stamped::<serde::de::IgnoredAny>(&line, path)?),
+                None if start == 0 => drop(parse_stamped::<serde::de::IgnoredAny>(&line, FORMAT, path)?),
                 None => break,
             }
             start += line.len() as u64;

@@ -10,10 +10,24 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Journal, Update};
-use crate::IndexError;
-use crate::directory::replace_file;
-use crate::error::{At, Result};
+use super::update::Update;
+use crate::error::{At, IndexError, Result};
+use crate::files::replace_file;
+
+/// Where live updates are durable.
+pub trait Journal: Send {
+    /// Passes on the updates that others added since the last call. It may repeat earlier ones.
+    fn read_new(&mut self, take: &mut dyn FnMut(Update)) -> Result<()>;
+    /// Returns once the updates are durable.
+    fn append(&mut self, updates: &[Update]) -> Result<()>;
+    /// Whether it has been deleted or put back from a copy since it was written, so that it must be rewritten.
+    fn may_lack_updates(&self) -> bool {
+        false
+    }
+    fn is_overgrown(&self) -> bool;
+    /// Replaces all that was read or appended with the updates that still matter.
+    fn rewrite(&mut self, updates: &[Update]) -> Result<()>;
+}
 
 const FORMAT: u32 = 1;
 /// It is rewritten without outdated updates once it has doubled, and is at least this long.

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::history::History;
 use super::update::{Change, Update};
-use crate::Recipe;
+use crate::generation::manifest::Recipe;
 
 #[derive(Default)]
 pub(super) struct Ledger {
@@ -23,8 +23,8 @@ impl Ledger {
         if let Change::Upsert(gift) = &update.change {
             let variants = gift.variants.iter().filter(|variant| variant.id.0 != gift.id.0);
             self.unshown_variants.extend(variants.map(|variant| (variant.id.0.clone(), gift.id.clone())));
-            for sku in gift.variants.iter().filter_map(|variant| variant.sku.clone()) {
-                self.unshown_skus.entry(sku).or_default().push(gift.id.clone());
+            for sku in gift.variants.iter().flat_map(|variant| variant.codes()) {
+                self.unshown_skus.entry(sku.to_owned()).or_default().push(gift.id.clone());
             }
         }
         self.unshown.insert(update.gift_id.clone());
@@ -51,6 +51,10 @@ impl Ledger {
     /// The products that may differ from a feed as of this moment.
     pub(super) fn changed_after(&self, as_of: Timestamp) -> HashSet<GiftId> {
         self.histories.iter().filter(|(_, history)| history.matters_after(as_of)).map(|(id, _)| id.clone()).collect()
+    }
+
+    pub(super) fn updates_of(&self, id: &GiftId) -> Vec<Update> {
+        self.histories.get(id).map(|history| history.updates(id).collect()).unwrap_or_default()
     }
 
     pub(super) fn knows(&self, id: &GiftId) -> bool {

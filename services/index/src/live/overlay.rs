@@ -10,11 +10,14 @@ use jiff::Timestamp;
 use tantivy::directory::OwnedBytes;
 use tempfile::SpooledTempFile;
 
-use crate::error::{At, Result};
+use crate::corrections::state::Corrections;
+use crate::error::{At, IndexError, Result};
 use crate::meaning::vector::Vectors;
-use crate::segment::{Batch, IndexSegment, Prepared, Records, Store, stored_line};
-use crate::snapshot::Layer;
-use crate::{Corrections, IndexError, ProductRef, Snapshot};
+use crate::segment::draft::{Batch, Prepared};
+use crate::segment::opened::IndexSegment;
+use crate::segment::records::{Records, stored_json};
+use crate::snapshot::{Layer, ProductRef, Snapshot};
+use crate::store::{Place, Store};
 
 /// Larger records go to a temporary file, unless that has failed.
 const IN_MEMORY_BYTES: usize = 2 << 20;
@@ -26,18 +29,20 @@ struct Addition<'a> {
     snapshot: &'a Snapshot,
     priced_at: Timestamp,
     gifts: BufWriter<SpooledTempFile>,
+    gifts_end: u64,
     batch: Batch<BufWriter<SpooledTempFile>>,
 }
 
 impl<'a> Addition<'a> {
     fn new(snapshot: &'a Snapshot, priced_at: Timestamp, in_memory_bytes: usize) -> Self {
         let spool = || BufWriter::new(SpooledTempFile::new(in_memory_bytes));
-        Self { snapshot, priced_at, gifts: spool(), batch: Batch::new(spool(), spool()) }
+        Self { snapshot, priced_at, gifts: spool(), gifts_end: 0, batch: Batch::new(spool(), spool()) }
     }
 
     fn add(&mut self, gift: &Gift, tagged: &Tagged) -> Result<()> {
-        let line = stored_line(gift);
-        let prepared = match Prepared::new(gift, line.len(), tagged, self.snapshot.rates(), self.priced_at) {
+        let json = stored_json(gift);
+        let place = Place { start: self.gifts_end, bytes: json.len() as u32 };
+        let prepared = match Prepared::new(gift, place, tagged, self.snapshot.rates(), self.priced_at) {
             Err(error @ IndexError::Unpriced { .. }) => {
                 // This generation lacks a rate that an earlier one had. The update stays in the journal.
                 tracing::error!(%error, "a live update is left out");
@@ -49,21 +54,22 @@ impl<'a> Addition<'a> {
             tagged.tags.giftability * self.snapshot.boost(gift),
             self.snapshot.corrections().hides(&gift.id),
         );
-        let written = self.gifts.write_all(&line).and_then(|()| self.gifts.write_all(b"\n"));
-        written.and_then(|()| self.batch.push(prepared)).at(&std::env::temp_dir())
+        self.gifts_end += json.len() as u64;
+        self.gifts.write_all(&json).and_then(|()| self.batch.push(prepared)).at(&std::env::temp_dir())
     }
 
     fn finish(self) -> Result<Vec<Layer>> {
-        let ([tags, vectors], dictionary, drafts) = self.batch.finish();
+        let ([tags, vectors], dictionary, mut drafts) = self.batch.finish();
         let store = |spool: BufWriter<SpooledTempFile>| Store::of_spool(spool.into_inner()?);
         let layers = || {
             let (mut vectors, mut bytes) = (vectors.into_inner()?, Vec::new());
             vectors.rewind().and_then(|()| vectors.read_to_end(&mut bytes))?;
             let vectors =
                 Vectors { bytes: OwnedBytes::new(bytes), dimensions: self.snapshot.manifest().recipe.dimensions() };
-            let records = Arc::new(Records { gifts: store(self.gifts)?, tags: store(tags)?, vectors, dictionary });
+            let records = Arc::new(Records::new(store(self.gifts)?, store(tags)?, vectors, dictionary));
             let build = |drafts| IndexSegment::in_memory(drafts, records.clone(), self.snapshot.taxonomy());
-            IndexSegment::shares(&drafts).into_iter().map(|drafts| Ok(Layer::new(Arc::new(build(drafts)?)))).collect()
+            let layer = |own| Layer::new(Arc::new(own), &self.snapshot.learnt, self.snapshot.taxonomy());
+            IndexSegment::shares(&mut drafts).into_iter().map(|drafts| build(drafts).map(layer)).collect()
         };
         let layers: std::io::Result<Vec<Layer>> = layers();
         layers.at(&std::env::temp_dir())

@@ -1,35 +1,27 @@
 //! Lists the products that match, in no order of merit and whatever the rules say.
 
-use super::Matcher;
-use super::cursor::{Cursor, Scratch};
+use super::part::Part;
+use crate::bits;
 use crate::error::{At, Result};
-use crate::segment::{WINDOW, offset};
-use crate::snapshot::Layer;
-use crate::{ProductRef, Snapshot};
+use crate::matcher::Matcher;
+use crate::snapshot::{Layer, ProductRef, Snapshot};
 
 /// The product of each document that matches.
-fn products<'a>(mut cursor: Cursor<'a>, layer: &'a Layer) -> impl Iterator<Item = u32> + 'a {
-    let (columns, mut scratch, mut from) = (&layer.index_segment.columns, Scratch::new(), 0);
-    let next_window = move || {
-        from = cursor.next_document().max(from);
-        let (window_start, mut rows) = (from - offset(from) as u32, Vec::new());
-        ((from as usize) < columns.rows.len()).then(|| {
-            cursor.gather(&(from..window_start + WINDOW as u32), &mut rows, &mut scratch);
-            from = window_start + WINDOW as u32;
-            rows.into_iter().map(move |row| columns.details[window_start as usize + row.offset()].product)
-        })
-    };
-    std::iter::from_fn(next_window).flatten().filter(|product| layer.holds(*product))
+fn products<'a>(part: &Part, layer: &'a Layer) -> impl Iterator<Item = u32> + use<'a> {
+    let details = &layer.index_segment.columns.details;
+    let words = part.marked(details.len().div_ceil(64), 0).into_iter().enumerate();
+    let documents = words.flat_map(|(place, word)| bits::ones(word).map(move |bit| place * 64 + bit as usize));
+    documents.map(|document| details[document].product).filter(|product| layer.holds(*product))
 }
 
 impl Snapshot {
     /// The products on offer that match, once for each of their prices.
     pub fn matching<'a>(&'a self, matcher: &'a Matcher) -> Result<impl Iterator<Item = ProductRef> + 'a> {
         let open =
-            |(number, layer): (u32, &'a Layer)| Ok((number, layer, Cursor::open(matcher, &layer.index_segment)?));
-        let cursors: std::io::Result<Vec<_>> = (0..).zip(&self.layers).map(open).collect();
-        let found = cursors.at("the index".as_ref())?.into_iter().flat_map(|(number, layer, cursor)| {
-            let found = cursor.into_iter().flat_map(|cursor| products(cursor, layer));
+            |(number, layer): (u32, &'a Layer)| Ok((number, layer, Part::open(matcher, &layer.index_segment, None)?));
+        let parts: std::io::Result<Vec<_>> = (0..).zip(&self.layers).map(open).collect();
+        let found = parts.at("the index".as_ref())?.into_iter().flat_map(|(number, layer, part)| {
+            let found = part.into_iter().flat_map(|part| products(&part, layer));
             found.map(move |product| ProductRef { layer: number, product })
         });
         Ok(found)
@@ -38,8 +30,8 @@ impl Snapshot {
     /// Whether a product in stock has these words or tags, whatever its price and audience.
     pub fn knows(&self, matcher: &Matcher) -> Result<bool> {
         for layer in &self.layers {
-            let cursor = Cursor::open(matcher, &layer.index_segment).at("the index".as_ref())?;
-            if cursor.is_some_and(|cursor| products(cursor, layer).next().is_some()) {
+            let part = Part::open(matcher, &layer.index_segment, None).at("the index".as_ref())?;
+            if part.is_some_and(|part| products(&part, layer).next().is_some()) {
                 return Ok(true);
             }
         }

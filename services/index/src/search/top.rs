@@ -1,112 +1,76 @@
 //! The best hits for one ask, kept so that copies and things of one kind cannot crowd the others out.
 
-use super::Hit;
-use crate::segment::Row;
+use giftgenius_catalog::PriceKey;
+use giftgenius_learning::Key;
+
+use super::query::Hit;
 
 /// The best hits that differ in a key, best first.
 struct Distinct {
-    key: fn(&Hit) -> u64,
     hits: Vec<Hit>,
-    /// A lower score cannot enter.
-    floor: f32,
+    keys: Vec<u64>,
+    keep: usize,
 }
 
 impl Distinct {
-    fn new(key: fn(&Hit) -> u64, keep: usize) -> Self {
-        Self { key, hits: Vec::with_capacity(keep + 1), floor: if keep == 0 { f32::INFINITY } else { 0.0 } }
+    fn new(keep: usize) -> Self {
+        Self { hits: Vec::with_capacity(keep), keys: Vec::with_capacity(keep), keep }
     }
 
-    fn offer(&mut self, hit: &Hit, keep: usize) {
-        if hit.score < self.floor || (self.hits.len() == keep && self.hits[keep - 1].rank(hit).is_le()) {
-            return;
+    /// The place of the hit that one with this key would take out, if any.
+    fn rival(&self, key: Option<u64>) -> Option<usize> {
+        let same = key.and_then(|key| self.keys.iter().position(|held| *held == key));
+        same.or((self.hits.len() == self.keep).then(|| self.keep - 1))
+    }
+
+    fn offer(&mut self, hit: &Hit, key: u64) {
+        if let Some(rival) = self.rival(Some(key)) {
+            if self.hits[rival].rank(hit).is_le() {
+                return;
+            }
+            self.hits.remove(rival);
+            self.keys.remove(rival);
         }
-        let key = (self.key)(hit);
-        match self.hits.iter().position(|held| (self.key)(held) == key) {
-            Some(rival) if self.hits[rival].rank(hit).is_le() => return,
-            Some(rival) => drop(self.hits.remove(rival)),
-            None => self.hits.truncate(keep - 1),
-        }
-        self.hits.insert(self.hits.partition_point(|held| held.rank(hit).is_lt()), *hit);
-        if self.hits.len() == keep {
-            self.floor = self.hits[keep - 1].score;
-        }
+        let place = self.hits.partition_point(|held| held.rank(hit).is_lt());
+        self.hits.insert(place, *hit);
+        self.keys.insert(place, key);
     }
 }
 
 pub(super) struct Top {
-    keep: usize,
     ideas: Distinct,
     originals: Distinct,
     products: Distinct,
-    /// Spares most hits a look through `ideas`, whose floor stays low while few ideas have been seen.
-    best_of_idea: Vec<f32>,
-    bars: Vec<f32>,
-    /// Rows of this stretch that filled the lists for their idea and score. Later documents cost no less, so they
-    /// lose every tie with these.
-    last_of_their_score: Vec<(Row, f32)>,
 }
 
 impl Top {
-    pub(super) fn new(keep: usize, idea_count: usize) -> Self {
-        Self {
-            keep,
-            ideas: Distinct::new(|hit| hit.idea.into(), keep),
-            originals: Distinct::new(|hit| hit.copy_key.into(), keep),
-            products: Distinct::new(|hit| hit.id_hash, keep),
-            best_of_idea: vec![0.0; idea_count],
-            bars: vec![0.0; idea_count],
-            last_of_their_score: Vec::new(),
-        }
+    /// `keep` is at least 1.
+    pub(super) fn new(keep: usize) -> Self {
+        Self { ideas: Distinct::new(keep), originals: Distinct::new(keep), products: Distinct::new(keep) }
     }
 
-    /// For each idea, the score that a later document of this layer needs to be worth a look.
-    #[inline(always)]
-    pub(super) fn bars(&self) -> &[f32] {
-        &self.bars
+    /// The weakest hit that a product of this idea, or of any, must beat to be kept. `None` while there is room.
+    fn rival(&self, idea: Option<u16>) -> Option<&Hit> {
+        let of_ideas = &self.ideas.hits[self.ideas.rival(idea.map(u64::from))?];
+        let of_originals = &self.originals.hits[self.originals.rival(None)?];
+        Some(if of_ideas.rank(of_originals).is_gt() { of_ideas } else { of_originals })
     }
 
     /// No lower score can enter. It is above 0, which is the score of what the rules exclude.
-    pub(super) fn floor(&self) -> f32 {
-        self.ideas.floor.min(self.originals.floor).max(f32::MIN_POSITIVE)
+    pub(super) fn floor(&self, idea: Option<u16>) -> f32 {
+        self.rival(idea).map_or(f32::MIN_POSITIVE, |rival| rival.score)
     }
 
-    pub(super) fn begin_layer(&mut self) {
-        let floor = self.floor();
-        self.bars.fill(floor);
-    }
-
-    /// Takes a layer's stretches in order, and a stretch's rows in any. `hit` is called only if it may be kept.
-    pub(super) fn consider(&mut self, score: f32, row: Row, hit: impl FnOnce() -> Hit) {
-        let idea = usize::from(row.idea());
-        let needed = self.originals.floor.min(self.ideas.floor.max(self.best_of_idea[idea]));
-        self.bars[idea] = self.bars[idea].max(needed);
-        let beats = |(other, its_score): &(Row, f32)| {
-            other.idea() == row.idea() && *its_score >= score && other.offset() < row.offset()
-        };
-        if score >= needed && !self.last_of_their_score.iter().rev().take(8).any(beats) {
-            let hit = hit();
-            self.offer(&hit);
-            if self.originals.hits.get(self.keep - 1).is_some_and(|last| last.rank(&hit).is_le()) {
-                self.last_of_their_score.push((row, score));
-            }
-        }
-    }
-
-    pub(super) fn end_stretch(&mut self) {
-        for (row, score) in self.last_of_their_score.drain(..) {
-            let bar = &mut self.bars[usize::from(row.idea())];
-            *bar = bar.max(score.next_up());
-        }
+    /// `tie` gives the product's price and key.
+    pub(super) fn may_take(&self, score: f32, idea: u16, tie: impl FnOnce() -> (PriceKey, Key)) -> bool {
+        self.rival(Some(idea))
+            .is_none_or(|own| score > own.score || (score == own.score && tie() < (own.price, own.key)))
     }
 
     pub(super) fn offer(&mut self, hit: &Hit) {
-        let best = &mut self.best_of_idea[usize::from(hit.idea)];
-        if hit.score >= *best {
-            *best = hit.score;
-            self.ideas.offer(hit, self.keep);
-        }
-        self.originals.offer(hit, self.keep);
-        self.products.offer(hit, self.keep);
+        self.ideas.offer(hit, hit.idea.into());
+        self.originals.offer(hit, hit.copy_key.into());
+        self.products.offer(hit, hit.key.0);
     }
 
     /// Every kept hit once, best first.

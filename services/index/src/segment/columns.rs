@@ -2,11 +2,19 @@
 
 use std::fs;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::row::Row;
+pub(crate) fn id_hash(id: &str) -> u64 {
+    giftgenius_learning::Key::of(id).0
+}
+
+/// It stands among the variants' ids, and matches none of them.
+pub(crate) fn sku_hash(sku: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(sku.as_bytes(), 1)
+}
 
 fn read<T: Pod>(path: &Path) -> io::Result<Vec<T>> {
     let mut file = fs::File::open(path)?;
@@ -14,13 +22,39 @@ fn read<T: Pod>(path: &Path) -> io::Result<Vec<T>> {
     file.read_exact(bytemuck::cast_slice_mut(&mut values)).map(|()| values)
 }
 
-/// Where a lane is.
+/// The products of one idea that have the same facts.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct LaneEntry {
-    /// Where its term's postings begin, which tells terms apart.
-    pub(crate) postings: u64,
-    pub(crate) first_row: u64,
+pub(crate) struct Cell {
+    pub(crate) idea: u32,
+    pub(crate) facts: u32,
+    pub(crate) first_profile: u32,
+}
+
+/// A product's prior and its rating's factor, in steps, so that many products are alike.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Merit {
+    prior: u16,
+    rating: u16,
+}
+
+impl Merit {
+    const PRIOR_STEPS: f32 = 512.0;
+    const RATING_STEPS: f32 = 64.0;
+
+    pub(crate) fn new(prior: f32, rating: f32) -> Self {
+        let prior = (prior * Self::PRIOR_STEPS).round().clamp(1.0, 1_023.0) as u16;
+        Self { prior, rating: (rating * Self::RATING_STEPS).round() as u16 }
+    }
+
+    pub(crate) fn prior(self) -> f32 {
+        f32::from(self.prior) / Self::PRIOR_STEPS
+    }
+
+    pub(crate) fn rating(self) -> f32 {
+        f32::from(self.rating) / Self::RATING_STEPS
+    }
 }
 
 /// What is read of a document that may reach a top list.
@@ -92,18 +126,17 @@ macro_rules! columns {
 }
 
 columns! {
-    rows: Row,
-    /// Sorted.
-    lanes: LaneEntry,
-    lane_rows: Row,
-    lane_windows: u32,
     prices: u64,
     /// One more than the document of the product's next lower price, or 0. A range of documents that starts at or
     /// after this holds no cheaper one.
     after_cheaper: u32,
     details: Detail,
     supplies: Supply,
-    /// For each occasion in turn, every document's fit, filled up to whole windows.
+    merits: Merit,
+    document_profiles: u32,
+    profile_cells: u32,
+    cells: Cell,
+    /// For each occasion in turn, every profile's fit.
     occasions: u8,
     /// Empty without a model: each document's vector's signs, and the numbers of the vectors' records.
     signs: u64,
@@ -115,4 +148,12 @@ columns! {
     ids: IdEntry,
     /// Sorted.
     price_changes: PriceChange,
+}
+
+impl Columns {
+    pub(crate) fn profiles_of(&self, cell: u32) -> Range<usize> {
+        let end =
+            self.cells.get(cell as usize + 1).map_or(self.profile_cells.len(), |next| next.first_profile as usize);
+        self.cells[cell as usize].first_profile as usize..end
+    }
 }

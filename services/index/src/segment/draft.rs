@@ -4,16 +4,16 @@ use std::io::{self, Write};
 
 use foldhash::HashMap;
 use giftgenius_catalog::{Gift, Rates};
-use giftgenius_taxonomy::Tagged;
+use giftgenius_learning::rating_factor;
+use giftgenius_taxonomy::{Tagged, Tags};
 use jiff::Timestamp;
 
-use super::columns::{Slot, Supply};
+use super::card::Card;
+use super::columns::{Merit, Slot, Supply, id_hash, sku_hash};
 use super::records::{Dictionary, Facts};
-use super::row::Row;
-use super::{id_hash, sku_hash};
-use crate::IndexError;
-use crate::error::{Result, invalid};
+use crate::error::{IndexError, Result};
 use crate::meaning::vector::record;
+use crate::store::{Packer, Place};
 
 /// Past this many, a category is not suggested for narrowing a search.
 const MAX_CATEGORIES: usize = 50_000;
@@ -33,7 +33,10 @@ pub(crate) struct Draft {
     /// Cheapest first.
     pub(crate) candidates: Box<[Candidate]>,
     pub(crate) next_price_change: Option<i64>,
-    pub(crate) prior: f32,
+    pub(crate) merit: Merit,
+    pub(crate) idea: u16,
+    /// Shared by the products whose kind, interests and occasions are the same.
+    pub(crate) signature: u64,
     pub(crate) facts: u32,
     pub(crate) category: u32,
     /// The number of its vector's record, or one that no record has.
@@ -43,7 +46,8 @@ pub(crate) struct Draft {
 /// A draft that has no place in a batch yet. Making it is the costly part, and runs on any thread.
 pub(crate) struct Prepared {
     draft: Draft,
-    tag_bytes: Vec<u8>,
+    /// Its tags with its card, and its searchable words.
+    records: [Vec<u8>; 2],
     vector: Vec<i8>,
     /// The hash of the text that the vector was made from, where a later run may look for it.
     pub(crate) vector_key: u64,
@@ -85,26 +89,35 @@ fn origin(link: &str) -> Option<&str> {
     is_plain.then(|| &link[..host_start + host.len()])
 }
 
+fn signature(tags: &Tags) -> u64 {
+    let interests = tags.interests.iter().map(|one| (one.interest.number(), one.strength));
+    let occasions = tags.occasions.iter().map(|(id, fit)| (id.number(), fit | 0x80));
+    let all = interests.chain(occasions).chain(tags.kind.map(|kind| (kind.number(), 0)));
+    let bytes: Vec<u8> = all.flat_map(|(number, value)| [number as u8, (number >> 8) as u8, value]).collect();
+    xxhash_rust::xxh3::xxh3_64(&bytes)
+}
+
 impl Prepared {
-    pub(crate) fn new(gift: &Gift, line_bytes: usize, tagged: &Tagged, rates: &Rates, now: Timestamp) -> Result<Self> {
+    pub(crate) fn new(gift: &Gift, place: Place, tagged: &Tagged, rates: &Rates, now: Timestamp) -> Result<Self> {
         let encodes = "tags are plain data";
-        let tag_bytes = postcard::to_extend(&tagged.tags, Vec::with_capacity(1024)).expect(encodes);
-        let tags_end = tag_bytes.len();
-        let tag_bytes = postcard::to_extend(&tagged.words, tag_bytes).expect(encodes);
+        let records = [
+            postcard::to_extend(&(&tagged.tags, Card::of(gift)), Vec::with_capacity(512)).expect(encodes),
+            postcard::to_extend(&tagged.words, Vec::with_capacity(512)).expect(encodes),
+        ];
         let own_ids = gift.variants.iter().map(|variant| &variant.id.0).filter(|id| **id != gift.id.0);
-        let skus = gift.variants.iter().filter_map(|variant| variant.sku.as_deref()).map(sku_hash);
+        let skus = gift.variants.iter().flat_map(|variant| variant.codes()).map(sku_hash);
         let draft = Draft {
-            slot: Slot {
-                gift_bytes: line_bytes as u32,
-                tags_bytes: tags_end as u32,
-                words_bytes: (tag_bytes.len() - tags_end) as u32,
-                ..bytemuck::Zeroable::zeroed()
-            },
+            slot: Slot { gift_start: place.start, gift_bytes: place.bytes, ..bytemuck::Zeroable::zeroed() },
             id_hash: id_hash(&gift.id.0),
             variant_hashes: own_ids.map(|id| id_hash(id)).chain(skus).collect(),
             candidates: candidates(gift, rates, now)?,
             next_price_change: gift.next_change(now).map(Timestamp::as_microsecond),
-            prior: tagged.tags.giftability * gift.boost.unwrap_or(1.0),
+            merit: Merit::new(
+                tagged.tags.giftability * gift.boost.unwrap_or(1.0),
+                gift.rating.map_or(1.0, rating_factor),
+            ),
+            idea: tagged.tags.idea,
+            signature: signature(&tagged.tags),
             facts: 0,
             category: u32::MAX,
             vector: u32::MAX,
@@ -113,7 +126,7 @@ impl Prepared {
         image_origins.dedup();
         Ok(Self {
             draft,
-            tag_bytes,
+            records,
             vector: tagged.vector.clone(),
             vector_key: 0,
             facts: Facts::of(gift, &tagged.tags),
@@ -123,7 +136,7 @@ impl Prepared {
     }
 
     pub(crate) fn corrected(mut self, prior: f32, is_hidden: bool) -> Self {
-        self.draft.prior = prior;
+        self.draft.merit = Merit::new(prior, self.draft.merit.rating());
         if is_hidden {
             self.draft.candidates = Box::default();
         }
@@ -131,12 +144,12 @@ impl Prepared {
     }
 }
 
-/// Products that will share records. They are pushed in the order of their gifts' lines.
+/// Products that will share records.
 pub(crate) struct Batch<W> {
     tags: W,
     vectors: W,
     vector_count: u32,
-    gifts_end: u64,
+    packer: Option<Packer>,
     tags_end: u64,
     dictionary: Dictionary,
     facts_numbers: HashMap<Facts, u32>,
@@ -150,7 +163,7 @@ impl<W: Write> Batch<W> {
             tags,
             vectors,
             vector_count: 0,
-            gifts_end: 0,
+            packer: None,
             tags_end: 0,
             dictionary: Dictionary::default(),
             facts_numbers: HashMap::default(),
@@ -166,23 +179,40 @@ impl<W: Write> Batch<W> {
         Ok(self.vector_count - 1)
     }
 
+    /// For a batch whose tags are a packed file.
+    pub(crate) fn push_packed(&mut self, products: Vec<Prepared>) -> io::Result<()> {
+        let records: Vec<&[u8]> = products.iter().flat_map(|one| &one.records).map(Vec::as_slice).collect();
+        if self.packer.is_none() {
+            let (packer, bytes) = Packer::begin(&mut self.tags, &records)?;
+            (self.packer, self.tags_end) = (Some(packer), bytes);
+        }
+        let mut packed =
+            self.packer.iter().map(|own| own.pack(&records)).collect::<io::Result<Vec<_>>>()?.into_iter().flatten();
+        for one in products {
+            self.push(Prepared { records: [(); 2].map(|()| packed.next().unwrap_or_default()), ..one })?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn push(&mut self, prepared: Prepared) -> io::Result<()> {
-        let Prepared { mut draft, tag_bytes, vector, vector_key, facts, category, image_origins } = prepared;
+        let Prepared { mut draft, records: [tags, words], vector, vector_key, facts, category, image_origins } =
+            prepared;
         if !vector.is_empty() {
             draft.vector = self.push_vector(vector_key, &vector)?;
         }
         let dictionary = &mut self.dictionary;
-        self.tags.write_all(&tag_bytes)?;
-        (draft.slot.gift_start, draft.slot.tags_start) = (self.gifts_end, self.tags_end);
-        self.gifts_end += u64::from(draft.slot.gift_bytes) + 1;
-        self.tags_end += tag_bytes.len() as u64;
+        self.tags.write_all(&tags).and_then(|()| self.tags.write_all(&words))?;
+        draft.slot = Slot {
+            tags_start: self.tags_end,
+            tags_bytes: tags.len() as u32,
+            words_bytes: words.len() as u32,
+            ..draft.slot
+        };
+        self.tags_end += (tags.len() + words.len()) as u64;
         draft.facts = *self.facts_numbers.entry(facts).or_insert_with(|| {
             dictionary.facts.push(facts);
             dictionary.facts.len() as u32 - 1
         });
-        if dictionary.facts.len() > Row::MAX_FACTS {
-            return Err(invalid(format!("it has over {} different combinations of ages and traits", Row::MAX_FACTS)));
-        }
         if let Some(name) = category {
             if let Some(number) = self.category_numbers.get(&name) {
                 draft.category = *number;

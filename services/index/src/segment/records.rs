@@ -1,19 +1,23 @@
 //! Stored gifts and tags, and the dictionary that the columns refer to.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::sync::Arc;
 
 use giftgenius_catalog::Gift;
 use giftgenius_taxonomy::{Audience, Tagged, Tags};
-use positioned_io::{RandomAccessFile, ReadAt};
 use serde::{Deserialize, Serialize};
-use tempfile::{SpooledData, SpooledTempFile};
+use xxhash_rust::xxh3::xxh3_128;
 
+use super::card::Card;
 use super::columns::Slot;
-use crate::error::{At, Result, invalid};
+use crate::bits;
+use crate::cache::Cache;
+use crate::error::invalid;
 use crate::meaning::vector::Vectors;
+use crate::store::Store;
+
+const CACHED_FITS_BYTES: usize = 32 << 20;
 
 /// All that the rules ask about a product, beside price and stock. Many products share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,60 +39,62 @@ pub(crate) struct Dictionary {
     pub(crate) image_origins: BTreeSet<String>,
 }
 
-/// Records are read and not mapped, so that they never count towards the server's memory.
-pub(crate) enum Store {
-    Memory(Vec<u8>),
-    File(RandomAccessFile),
-}
-
-impl Store {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        File::open(path).and_then(RandomAccessFile::try_new).map(Self::File).at(path)
-    }
-
-    pub(crate) fn of_spool(spool: SpooledTempFile) -> io::Result<Self> {
-        match spool.into_inner() {
-            SpooledData::InMemory(bytes) => Ok(Self::Memory(bytes.into_inner())),
-            SpooledData::OnDisk(file) => RandomAccessFile::try_new(file).map(Self::File),
-        }
-    }
-
-    pub(crate) fn read(&self, start: u64, bytes: u32) -> io::Result<Vec<u8>> {
-        let mut buffer = vec![0; bytes as usize];
-        match self {
-            Self::Memory(memory) => memory.read_exact_at(start, &mut buffer)?,
-            Self::File(file) => file.read_exact_at(start, &mut buffer)?,
-        }
-        Ok(buffer)
-    }
-
-    pub(crate) fn tagged(&self, slot: &Slot) -> io::Result<Tagged> {
-        let bytes = self.read(slot.tags_start, slot.tags_bytes + slot.words_bytes)?;
-        let (tags, words) = postcard::from_bytes(&bytes).map_err(invalid)?;
-        Ok(Tagged { tags, words, vector: Vec::new() })
-    }
+/// How well each of a dictionary's facts suit one recipient.
+pub(crate) struct Fits {
+    pub(crate) by_facts: Vec<f32>,
+    /// The same for recipients who may be offered the same things.
+    pub(crate) admitted: u128,
 }
 
 /// Shared by the index segments that were written together.
 pub(crate) struct Records {
-    pub(crate) gifts: Store,
+    gifts: Store,
+    /// Each product's tags with its card, and then its searchable words.
     pub(crate) tags: Store,
     pub(crate) vectors: Vectors,
     pub(crate) dictionary: Dictionary,
+    fits: Cache<u128, Arc<Fits>>,
+}
+
+pub(crate) fn tagged(store: &Store, slot: &Slot) -> io::Result<Tagged> {
+    let tags = postcard::from_bytes(&store.read(slot.tags_start, slot.tags_bytes)?).map_err(invalid)?;
+    let words = store.read(slot.tags_start + u64::from(slot.tags_bytes), slot.words_bytes)?;
+    Ok(Tagged { tags, words: postcard::from_bytes(&words).map_err(invalid)?, vector: Vec::new() })
 }
 
 impl Records {
+    pub(crate) fn new(gifts: Store, tags: Store, vectors: Vectors, dictionary: Dictionary) -> Self {
+        let fits = Cache::new(CACHED_FITS_BYTES, |fits: &Arc<Fits>| size_of_val(&fits.by_facts[..]));
+        Self { gifts, tags, vectors, dictionary, fits }
+    }
+
     pub(crate) fn gift(&self, slot: &Slot) -> io::Result<Gift> {
-        let line = String::from_utf8(self.gifts.read(slot.gift_start, slot.gift_bytes)?).map_err(invalid)?;
-        serde_json::from_str(&line).map_err(invalid)
+        let json = String::from_utf8(self.gifts.read(slot.gift_start, slot.gift_bytes)?).map_err(invalid)?;
+        serde_json::from_str(&json).map_err(invalid)
     }
 
     pub(crate) fn tags(&self, slot: &Slot) -> io::Result<Tags> {
         postcard::from_bytes(&self.tags.read(slot.tags_start, slot.tags_bytes)?).map_err(invalid)
     }
+
+    pub(crate) fn card(&self, slot: &Slot) -> io::Result<(Tags, Gift)> {
+        let bytes = self.tags.read(slot.tags_start, slot.tags_bytes)?;
+        let (tags, card): (Tags, Card) = postcard::from_bytes(&bytes).map_err(invalid)?;
+        Ok((tags, card.into_gift()))
+    }
+
+    /// With a key, they are kept for the next recipient of the same sort.
+    pub(crate) fn fits(&self, key: Option<u128>, fit: &dyn Fn(&Facts) -> f32) -> Arc<Fits> {
+        let make = || {
+            let by_facts: Vec<f32> = self.dictionary.facts.iter().map(|facts| fit(facts).max(0.0)).collect();
+            let admitted = xxh3_128(bytemuck::cast_slice(&bits::of(&by_facts, |fit| *fit > 0.0)));
+            Arc::new(Fits { by_facts, admitted })
+        };
+        key.map_or_else(make, |key| self.fits.get(key, make))
+    }
 }
 
-/// A gift as the stored catalog holds it, without the line's end.
-pub(crate) fn stored_line(gift: &Gift) -> Vec<u8> {
+/// A gift as the stored catalog holds it.
+pub(crate) fn stored_json(gift: &Gift) -> Vec<u8> {
     serde_json::to_vec(gift).expect("a gift holds no maps, so it is always JSON")
 }

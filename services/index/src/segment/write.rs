@@ -9,23 +9,24 @@ use giftgenius_taxonomy::Taxonomy;
 use tantivy::Directory;
 use tantivy::directory::{MmapDirectory, RamDirectory};
 
-use super::columns::{Columns, Detail, IdEntry, PriceChange, Slot};
+use super::columns::{Cell, Columns, Detail, IdEntry, PriceChange, Slot};
 use super::draft::Draft;
-use super::lanes::Lanes;
-use super::row::{Row, WINDOW};
-use super::terms::{self, Postings, PostingsWriter};
-use super::{IndexSegment, Records, Store};
+use super::opened::IndexSegment;
+use super::records::{self, Records};
+use super::terms::{Postings, PostingsWriter};
 use crate::meaning::vector::{Vectors, signs};
+use crate::store::Store;
 
 /// Bounds the memory that writing one takes.
 const MAX_PRODUCTS: usize = 1 << 18;
-/// Below this, sharing a search between threads costs more than it saves.
+/// Below this, writing on two threads saves too little.
 const SPLIT_FROM: usize = 20_000;
 const PROGRESS_STEP: usize = 4_096;
 
 impl IndexSegment {
-    /// Splits products evenly, into an even number of shares if there are many.
-    pub(crate) fn shares(drafts: &[Draft]) -> Vec<&[Draft]> {
+    /// Splits products evenly, into an even number of shares if there are many. Each cell's stay together.
+    pub(crate) fn shares(drafts: &mut [Draft]) -> Vec<&[Draft]> {
+        drafts.sort_unstable_by_key(|draft| (draft.idea, draft.facts, draft.signature, draft.slot.tags_start));
         let count = if drafts.len() < SPLIT_FROM { 1 } else { drafts.len().div_ceil(MAX_PRODUCTS).next_multiple_of(2) };
         drafts.chunks(drafts.len().div_ceil(count).max(1)).collect()
     }
@@ -45,8 +46,29 @@ impl IndexSegment {
     pub(crate) fn in_memory(drafts: &[Draft], records: Arc<Records>, taxonomy: &Taxonomy) -> io::Result<Self> {
         let (columns, postings) =
             build(drafts, (&records.tags, &records.vectors), taxonomy, RamDirectory::create(), &Silent)?;
-        Ok(Self { columns, postings, records })
+        Ok(Self::new(columns, postings, records, taxonomy))
     }
+}
+
+/// The profile of each product on offer, the cell of each profile, and the cells. The drafts are in order.
+fn grouped(drafts: &[Draft]) -> (Vec<u32>, Vec<u32>, Vec<Cell>) {
+    let (mut profiles, mut profile_cells, mut cells) = (Vec::with_capacity(drafts.len()), Vec::new(), Vec::new());
+    let mut last = None;
+    for draft in drafts {
+        let own = ((draft.idea, draft.facts), draft.signature);
+        if !draft.candidates.is_empty() && last != Some(own) {
+            if last.replace(own).is_none_or(|(cell, _)| cell != own.0) {
+                cells.push(Cell {
+                    idea: draft.idea.into(),
+                    facts: draft.facts,
+                    first_profile: profile_cells.len() as u32,
+                });
+            }
+            profile_cells.push(cells.len() as u32 - 1);
+        }
+        profiles.push((profile_cells.len() as u32).saturating_sub(1));
+    }
+    (profiles, profile_cells, cells)
 }
 
 fn build(
@@ -63,23 +85,23 @@ fn build(
     order.sort_unstable();
     let count = order.len();
     let mut slots: Vec<Slot> = drafts.iter().map(|draft| draft.slot).collect();
-    let (mut rows, mut after_cheaper) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let (mut merits, mut after_cheaper) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let (mut details, mut supplies) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    let in_whole_windows = count.next_multiple_of(WINDOW);
-    let mut occasions = vec![0; in_whole_windows * taxonomy.occasions().len()];
+    let (profiles, profile_cells, cells) = grouped(drafts);
+    let mut occasions = vec![0; profile_cells.len() * taxonomy.occasions().len()];
     let mut postings = PostingsWriter::new(directory)?;
     let mut reported = 0;
     for (document, &(_, id_hash, product, place)) in order.iter().enumerate() {
         let (draft, slot) = (&drafts[product as usize], &mut slots[product as usize]);
-        let (candidate, tagged) = (&draft.candidates[place as usize], tags.tagged(slot)?);
-        postings.add(&terms::encode(&tagged))?;
-        rows.push(Row::new(document as u32, draft.prior, tagged.tags.idea, draft.facts, slot.after_dearest > 0));
+        let (candidate, tagged) = (&draft.candidates[place as usize], records::tagged(tags, slot)?);
+        postings.add(&tagged)?;
+        merits.push(draft.merit);
         after_cheaper.push(std::mem::replace(&mut slot.after_dearest, document as u32 + 1));
         let (variant, copy_key, category) = (candidate.variant, tagged.tags.copy_key, draft.category);
         details.push(Detail { id_hash, product, variant, copy_key, category });
         supplies.push(candidate.supply);
         for (occasion, fit) in tagged.tags.occasions {
-            occasions[usize::from(occasion.number()) * in_whole_windows + document] = fit;
+            occasions[usize::from(occasion.number()) * profile_cells.len() + profiles[product as usize] as usize] = fit;
         }
         if document % PROGRESS_STEP == 0 {
             let done = drafts.len() * document / count;
@@ -88,7 +110,6 @@ fn build(
     }
     progress.advance((drafts.len() - reported) as u64);
     let postings = Postings::open(&postings.finish()?)?;
-    let lanes = Lanes::of(&postings, &rows)?;
     let embedded = if drafts.iter().any(|draft| !vectors.get(draft.vector).is_empty()) { drafts } else { &[] };
     let document_vectors: Vec<u32> =
         order.iter().filter_map(|one| Some(embedded.get(one.2 as usize)?.vector)).collect();
@@ -98,12 +119,12 @@ fn build(
         signs: document_vectors.iter().flat_map(signs_of).collect(),
         document_vectors,
         product_vectors: embedded.iter().map(|draft| draft.vector).collect(),
-        rows,
+        merits,
         prices: order.iter().map(|(price, ..)| *price).collect(),
         after_cheaper,
-        lanes: lanes.entries,
-        lane_rows: lanes.rows,
-        lane_windows: lanes.windows,
+        document_profiles: order.iter().map(|one| profiles[one.2 as usize]).collect(),
+        profile_cells,
+        cells,
         details,
         supplies,
         occasions,

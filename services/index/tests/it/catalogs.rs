@@ -1,10 +1,13 @@
-//! Seeded catalogs, each built once and shared, before and after live updates.
+//! Seeded catalogs, each built once and shared, as fed, with live updates, and with lessons and corrections too.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use giftgenius_catalog::{AgeRange, Currency, Fulfilment, Gender, Gift, GiftId, Money, Sale, Text, Variant};
-use giftgenius_index::{Change, Snapshot, Update};
+use giftgenius_catalog::{
+    AgeRange, Correction, Currency, Fulfilment, Gender, Gift, GiftId, Money, Rating, Sale, Text, Variant,
+};
+use giftgenius_index::{Change, Edit, IndexError, LiveIndex, Snapshot, Update};
+use giftgenius_learning::{Key, Lesson, Order};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rust_decimal::Decimal;
@@ -47,6 +50,7 @@ pub(crate) struct Catalog {
 pub(crate) struct Catalogs {
     pub(crate) fed: Catalog,
     pub(crate) updated: Catalog,
+    pub(crate) taught: Catalog,
 }
 
 pub(crate) static SMALL: LazyLock<Catalogs> = LazyLock::new(|| build(300, 40));
@@ -108,6 +112,9 @@ fn gift(random: &mut ChaCha8Rng, id: &str) -> Gift {
         fulfilment: if random.random_bool(0.1) { Fulfilment::Digital } else { Fulfilment::Physical },
         // Rare, so that a few products stand far above their neighbours.
         boost: random.random_bool(0.01).then(|| random.random_range(Gift::BOOST_RANGE)),
+        rating: random
+            .random_bool(0.2)
+            .then(|| Rating { stars: random.random_range(1.0..=5.0), count: random.random_range(1..80) }),
         variants,
         ..Gift::default()
     }
@@ -140,6 +147,44 @@ fn catalog(snapshot: Arc<Snapshot>, gifts: &BTreeMap<String, Gift>) -> Catalog {
     Catalog { products: gifts.values().map(|gift| Product::of(gift, &snapshot)).collect(), snapshot }
 }
 
+/// The first products sell most, often with their neighbours, and clicks raise or lower some for their interests.
+fn teach(random: &mut ChaCha8Rng, index: &LiveIndex, catalog: &Catalog) {
+    let (count, mut lesson) = (catalog.products.len(), Lesson::default());
+    for number in 0..count as u64 * 2 + 2_000 {
+        let reach = if random.random_bool(0.5) { 50 } else { count };
+        let first = random.random_range(0..reach);
+        let lines = (first..first + random.random_range(1..4)).map(|own| (Key::of(&format!("p{own}")), 1)).collect();
+        lesson.orders.push(Order {
+            number: Key(number),
+            day: random.random_range(20_000..20_100),
+            lines,
+            ..Order::default()
+        });
+    }
+    for product in catalog.products.iter().step_by(count / 150) {
+        for affinity in &product.tagged.tags.interests {
+            let interest = catalog.snapshot.taxonomy().interest(affinity.interest).id.clone();
+            let factors = lesson.favours.get_or_insert_default().entry(interest).or_default();
+            factors.push((Key::of(&product.gift.id.0), random.random_range(0.7..1.4)));
+        }
+    }
+    index.learn(|_| lesson.clone()).unwrap();
+    index.maintain().unwrap();
+}
+
+fn correct(random: &mut ChaCha8Rng, index: &LiveIndex, catalog: &Catalog) {
+    let corrections = catalog.products.iter().step_by(catalog.products.len() / 60).map(|product| {
+        let correction = match random.random_range(0..4) {
+            0 => Correction { hide: true, ..Correction::default() },
+            1 => Correction { interests: [("coffee".to_owned(), random.random())].into(), ..Correction::default() },
+            _ => Correction { boost: Some(random.random_range(Gift::BOOST_RANGE)), ..Correction::default() },
+        };
+        catalog.snapshot.corrections().gifts.amendment(product.gift.id.clone(), Some(correction.into())).unwrap()
+    });
+    let edit = Edit { gifts: corrections.collect(), ..Edit::default() };
+    index.edit(|_, _| Ok::<_, IndexError>(edit.clone())).unwrap();
+}
+
 /// The directory is removed at once, since a snapshot keeps its files open.
 fn build(products: usize, updates_a_round: usize) -> Catalogs {
     let random = &mut ChaCha8Rng::seed_from_u64(products as u64);
@@ -165,5 +210,8 @@ fn build(products: usize, updates_a_round: usize) -> Catalogs {
             index.maintain().unwrap();
         }
     }
-    Catalogs { fed, updated: catalog(index.snapshot(), &gifts) }
+    let updated = catalog(index.snapshot(), &gifts);
+    teach(random, &index, &updated);
+    correct(random, &index, &updated);
+    Catalogs { fed, updated, taught: catalog(index.snapshot(), &gifts) }
 }

@@ -64,14 +64,14 @@ fn what_another_release_derived_is_built_anew() {
 #[test]
 fn a_damaged_catalog_is_never_served() {
     let shop = Shop::of(three_gifts());
-    replace_in(&shop.path("generations/000001/catalog.jsonl"), "Coffee", "Toffee");
+    flip_last_byte(&shop.path("generations/000001/catalog.packed"));
     let Err(IndexError::Damaged { path, .. }) = shop.try_open() else { panic!("it was not refused") };
-    assert_eq!(path, shop.path("generations/000001/catalog.jsonl"));
+    assert_eq!(path, shop.path("generations/000001/catalog.packed"));
 }
 
 #[test]
 fn a_starting_server_falls_back_on_an_earlier_generation() {
-    for file in ["catalog.jsonl", "manifest.json"] {
+    for file in ["catalog.packed", "manifest.json"] {
         let shop = Shop::of(three_gifts());
         shop.publish(1, vec![gift("kite", "Kite", 15)]);
         flip_last_byte(&shop.path("generations/000002").join(file));
@@ -97,7 +97,7 @@ fn a_running_server_keeps_its_generation_until_a_sound_one_is_published() {
 fn a_rollback_to_a_damaged_generation_is_refused() {
     let shop = Shop::of(three_gifts());
     shop.publish(1, three_gifts());
-    flip_last_byte(&shop.path("generations/000001/catalog.jsonl"));
+    flip_last_byte(&shop.path("generations/000001/catalog.packed"));
     assert!(matches!(shop.directory.lock().unwrap().roll_back(None), Err(IndexError::Damaged { .. })));
     assert_eq!(shop.directory.current().unwrap(), Some(2));
 }
@@ -123,6 +123,6 @@ fn a_newer_pointer_is_neither_read_nor_written_over() {
 fn a_newer_manifest_is_refused_though_an_earlier_generation_would_open() {
     let shop = Shop::of(three_gifts());
     shop.publish(1, three_gifts());
-    replace_in(&shop.path("generations/000002/manifest.json"), "\"format\": 1", "\"format\": 99");
+    replace_in(&shop.path("generations/000002/manifest.json"), "\"format\": 2", "\"format\": 99");
     assert!(matches!(shop.try_open(), Err(IndexError::NewerFormat { found: 99, .. })));
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use giftgenius_catalog::{Gift, PriceKey};
 use giftgenius_index::{Facts, Hit, Matcher, ProductRef, Query, Snapshot};
+use giftgenius_learning::{Key, Learnt, rating_factor};
 use giftgenius_taxonomy::{Tagged, Tags};
-use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) struct Product {
     pub(crate) at: ProductRef,
@@ -14,7 +14,10 @@ pub(crate) struct Product {
     /// Each variant's, at the snapshot's moment.
     prices: Vec<PriceKey>,
     prior: f32,
-    id_hash: u64,
+    /// With its sales and its rating.
+    merit: f32,
+    key: Key,
+    is_hidden: bool,
 }
 
 impl Product {
@@ -23,25 +26,29 @@ impl Product {
         let tagged = snapshot.tagged(at).unwrap();
         let prices = gift.variants.iter().map(|variant| variant.offer(snapshot.priced_at()).price);
         // The index stores it in steps of 1/512, above 0 and below 2.
-        let steps = (tagged.tags.giftability * gift.boost.unwrap_or(1.0) * 512.0).round().clamp(1.0, 1023.0);
+        let steps = (tagged.tags.giftability * snapshot.boost(gift) * 512.0).round().clamp(1.0, 1023.0);
+        let (key, rating) = (Key::of(&gift.id.0), (gift.rating.map_or(1.0, rating_factor) * 64.0).round() / 64.0);
+        let merit = steps / 512.0 * snapshot.learnt().sales_factor(key, tagged.tags.idea) * rating;
         Self {
             at,
             gift: gift.clone(),
             tagged,
             prices: prices.map(|price| snapshot.rates().key(price).unwrap()).collect(),
             prior: steps / 512.0,
-            id_hash: xxh3_64(gift.id.0.as_bytes()),
+            merit,
+            key,
+            is_hidden: snapshot.corrections().hides(&gift.id),
         }
     }
 
     /// The price and place of each variant that can be bought as asked.
-    fn buyable(&self, query: &Query) -> Vec<(PriceKey, usize)> {
+    fn buyable(&self, query: &Query) -> Vec<(PriceKey, u32)> {
         let mut buyable = Vec::new();
         for (place, variant) in self.gift.variants.iter().enumerate() {
             let is_in_time =
                 !self.gift.fulfilment.ships() || query.max_lead_days.is_none_or(|days| variant.lead_days <= days);
             if is_in_time && variant.has_stock(query.quantity) && query.prices.contains(&self.prices[place]) {
-                buyable.push((self.prices[place], place));
+                buyable.push((self.prices[place], place as u32));
             }
         }
         buyable
@@ -49,7 +56,10 @@ impl Product {
 
     fn is_wanted(&self, query: &Query) -> bool {
         let matches = |matcher: &Matcher| matcher.strength(&self.tagged) > 0;
-        !query.exclude.contains(&self.at) && query.require.iter().all(matches) && !query.avoid.iter().any(matches)
+        !self.is_hidden
+            && !query.exclude.contains(&self.at)
+            && query.require.iter().all(matches)
+            && !query.avoid.iter().any(matches)
     }
 }
 
@@ -57,7 +67,7 @@ impl Product {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Seen<'a> {
     product: ProductRef,
-    variant: usize,
+    variant: u32,
     price: PriceKey,
     score: f32,
     strength: u8,
@@ -76,7 +86,7 @@ impl<'a> Seen<'a> {
 
 struct Match<'a> {
     product: &'a Product,
-    variant: usize,
+    variant: u32,
     price: PriceKey,
     score: f32,
     strength: u8,
@@ -89,7 +99,19 @@ pub(crate) struct Expected<'a> {
     pub(crate) price_span: Option<(PriceKey, PriceKey)>,
 }
 
-pub(crate) fn search<'a>(products: &'a [Product], query: &Query) -> Expected<'a> {
+fn favour(product: &Product, query: &Query, ask: usize, snapshot: &Snapshot) -> f32 {
+    let learnt: &Learnt = snapshot.learnt();
+    let factors = match (query.beside, query.asks.get(ask)) {
+        (Some(source), _) => learnt.companions(source),
+        (_, Some(Matcher::Interest(id))) => {
+            learnt.favours.get(&snapshot.taxonomy().interest(*id).id).map_or(&[][..], Vec::as_slice)
+        }
+        _ => &[],
+    };
+    factors.iter().find(|(key, _)| *key == product.key).map_or(1.0, |(_, factor)| *factor)
+}
+
+pub(crate) fn search<'a>(products: &'a [Product], query: &Query, snapshot: &Snapshot) -> Expected<'a> {
     let rankings = (0..query.asks.len().max(1)).map(|_| Vec::new()).collect();
     let mut expected = Expected { rankings, total: 0, price_span: None };
     for product in products {
@@ -117,16 +139,17 @@ pub(crate) fn search<'a>(products: &'a [Product], query: &Query) -> Expected<'a>
             without_fit + (1.0 - without_fit) / f32::from(Tags::FULL) * f32::from(tags.occasion_fit(id))
         });
         let band = query.bands.iter().find(|(highest, _)| price <= *highest).map_or(1.0, |(_, factor)| *factor);
-        for (ranking, strength) in expected.rankings.iter_mut().zip(strengths).filter(|(_, strength)| *strength > 0) {
+        for (ask, strength) in strengths.into_iter().enumerate().filter(|(_, strength)| *strength > 0) {
             // In the documented order, since ties depend on the last bit.
-            let relevance = Query::relevance(strength, all_strengths - u16::from(strength));
-            let score = relevance * product.prior * fit * occasion * band;
-            ranking.push(Match { product, variant, price, score, strength });
+            let others = f32::from((all_strengths - u16::from(strength)).min(Matcher::FULL.into()));
+            let relevance = (f32::from(strength) + 0.15 * others) * (1.0 / f32::from(Matcher::FULL));
+            let score = relevance * product.merit * fit * occasion * band * favour(product, query, ask, snapshot);
+            expected.rankings[ask].push(Match { product, variant, price, score, strength });
         }
     }
     for ranking in &mut expected.rankings {
         ranking.sort_unstable_by(|one, other| {
-            let tie = || (one.price, one.product.id_hash).cmp(&(other.price, other.product.id_hash));
+            let tie = || (one.price, one.product.key).cmp(&(other.price, other.product.key));
             other.score.total_cmp(&one.score).then_with(tie)
         });
     }

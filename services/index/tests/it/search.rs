@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::collections::HashSet;
 
 use giftgenius_catalog::PriceKey;
-use giftgenius_index::{Facts, Matcher, ProductRef, Query};
+use giftgenius_index::{Facts, FitKey, Matcher, ProductRef, Query};
+use giftgenius_learning::Key;
 use giftgenius_taxonomy::{OccasionId, Tags, Taxonomy, Trait};
 use proptest::collection::vec;
 use proptest::option::weighted;
@@ -118,13 +119,15 @@ fn check(catalog: &Catalog, case: &Case) -> Result<u64, TestCaseError> {
         max_lead_days: case.supply.1,
         occasion: case.occasion,
         fit: &fit,
+        fit_key: case.is_shared.then(|| FitKey::of(&case.fit)),
+        beside: (case.keep % 3 == 0).then(|| Key::of(&format!("p{}", case.keep))),
         keep: case.keep,
-        shared_from: if case.is_shared { 0 } else { u64::MAX },
+        shared_from: if case.is_shared { 0 } else { usize::MAX },
         ..Query::default()
     };
     let best = snapshot.search(&query).unwrap().lists.concat();
     query.exclude = best.iter().step_by(2).take(case.excluded).map(|hit| hit.product).collect();
-    let expected = plain::search(&catalog.products, &query);
+    let expected = plain::search(&catalog.products, &query, snapshot);
     // The shorter a list, the more a search may skip.
     for keep in [case.keep, 1, 0] {
         query.keep = keep;
@@ -175,6 +178,18 @@ fn a_large_catalog_is_searched_exactly() {
 #[test]
 fn a_large_catalog_with_live_updates_is_searched_exactly() {
     agrees_with_the_plain_search(&LARGE.updated, 2, 4);
+}
+
+#[test]
+fn a_small_catalog_with_sales_clicks_and_corrections_is_searched_exactly() {
+    let learnt = SMALL.taught.snapshot.learnt();
+    assert!(learnt.has_sales() && !learnt.favours.is_empty() && !learnt.companions(Key::of("p3")).is_empty());
+    agrees_with_the_plain_search(&SMALL.taught, 16, 5);
+}
+
+#[test]
+fn a_large_catalog_with_sales_clicks_and_corrections_is_searched_exactly() {
+    agrees_with_the_plain_search(&LARGE.taught, 3, 6);
 }
 
 #[test]

@@ -31,7 +31,7 @@ async fn a_woocommerce_link_fills_the_cart_of_a_shop_in_a_folder() {
     for shop_url in ["https://example.com/shop", "https://example.com/shop/"] {
         assert_eq!(
             link(Checkout::WooCommerce, shop_url, numbered_lines()).await.unwrap(),
-            "https://example.com/shop/checkout-link/?products=101:2,205:1"
+            "https://example.com/shop/checkout-link/?products=101:2,205:1&utm_id=ID"
         );
     }
 }
@@ -62,7 +62,7 @@ async fn one_platforms_id_fills_no_cart_of_another() {
     let of_woocommerce = || vec![Line { cart_number: Some((IdOwner::WooCommerce, 7)), ..line("mug", None, 1) }];
     let link = async |checkout| link(checkout, "https://shop.example.com", of_woocommerce()).await.unwrap();
     assert_eq!(link(Checkout::Shopify).await, "https://shop.example.com/p/mug");
-    assert_eq!(link(Checkout::WooCommerce).await, "https://shop.example.com/checkout-link/?products=7:1");
+    assert_eq!(link(Checkout::WooCommerce).await, "https://shop.example.com/checkout-link/?products=7:1&utm_id=ID");
 }
 
 #[tokio::test]

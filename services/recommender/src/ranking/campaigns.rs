@@ -36,7 +36,8 @@ impl Plan<'_> {
         let (snapshot, mut pinned) = (self.shop.snapshot, Vec::<Pick>::new());
         for (campaign, own_ask) in self.campaigns() {
             for (id, at) in campaign.gift_ids.iter().filter_map(|id| Some((id, snapshot.locate(&id.0)?))) {
-                let Some(hits) = snapshot.hits_of(at, query).map_err(unreadable)? else { continue };
+                let Some(scored) = snapshot.score(at, query).map_err(unreadable)? else { continue };
+                let hits: Vec<Hit> = scored.iter().map(|one| one.hit).collect();
                 let matched = || hits.iter().copied().enumerate().filter(|(_, hit)| hit.strength > 0);
                 if campaign.boost.is_some() {
                     let factor = self.campaign_boost(id).unwrap_or(1.0);

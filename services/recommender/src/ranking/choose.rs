@@ -59,8 +59,8 @@ impl Chooser<'_> {
     }
 
     fn reaches(&self, hit: &Hit, least: f32) -> bool {
-        // The floor has judged already whether it is a gift.
-        let least = least * hit.prior.min(1.0);
+        // The floor has judged already whether it is a gift, and what has been learnt may only reorder.
+        let least = least * hit.prior.min(1.0) * hit.learnt;
         hit.score >= least || hit.score >= least * (self.legibility)(hit)
     }
 

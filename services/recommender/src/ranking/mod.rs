@@ -13,8 +13,8 @@ mod wish_reader;
 mod wishes;
 
 use giftgenius_catalog::Gift;
-use giftgenius_index::{Facts, Found, Hit, Matcher, Query};
-use giftgenius_taxonomy::{OccasionId, Purpose, Tagged, Tags};
+use giftgenius_index::{Facts, FitKey, Found, Hit, ProductRef, Query, Scored};
+use giftgenius_taxonomy::{OccasionId, Purpose, Tags};
 
 use self::choose::{Chooser, Standard};
 pub(crate) use self::choose::{FAINT, Pick};
@@ -64,28 +64,24 @@ impl Plan<'_> {
         self.occasion.map(|id| (id, if self.wishes.has(Purpose::Seek) { OCCASION_BESIDE_ASKS } else { OCCASION_ALONE }))
     }
 
-    /// The parts whose product is the score that a search gives one gift.
-    pub(crate) fn factors(&self, gift: &Gift, tagged: &Tagged) -> Result<Vec<(&'static str, f32)>> {
-        let (snapshot, prices, tags) = (self.shop.snapshot, self.prices()?, &tagged.tags);
-        let strengths: Vec<u8> = self.wishes.asks().map(|(_, matcher)| matcher.strength(tagged)).collect();
-        let best = strengths.iter().copied().max().unwrap_or(Matcher::FULL);
-        let others = strengths.iter().copied().map(u16::from).sum::<u16>().saturating_sub(best.into());
-        let in_stock = gift.variants.iter().filter(|variant| variant.has_stock(self.filters.quantity.unwrap_or(1)));
-        let keys = in_stock.filter_map(|variant| snapshot.rates().key(variant.offer(snapshot.priced_at()).price));
-        let price = keys.filter(|key| prices.contains(key)).min().unwrap_or_default();
-        let band = self.bands(&prices).into_iter().find(|(highest, _)| price <= *highest);
-        let fit = |(id, without): (OccasionId, f32)| {
-            without + (1.0 - without) * f32::from(tags.occasion_fit(id)) / f32::from(Tags::FULL)
+    /// The parts whose product is the score that a search gives one gift, if it breaks no rule.
+    pub(crate) fn factors(&self, at: ProductRef, gift: &Gift, tags: &Tags) -> Result<Vec<(&'static str, f32)>> {
+        let scored = self.with_query(|query| self.shop.snapshot.score(at, &query).map_err(unreadable))?;
+        let matched = scored.into_iter().flatten().filter(|one| one.hit.strength > 0);
+        let Some(Scored { factors, sales, rating, .. }) = matched.min_by(|one, other| one.hit.rank(&other.hit)) else {
+            return Ok(Vec::new());
         };
-        let factors = [
-            ("match", Query::relevance(best, others)),
+        let always = [
+            ("match", factors.relevance),
             ("giftability", tags.giftability),
-            ("boost", snapshot.boost(gift)),
-            ("person", self.tact(&self.rules()).factor(&tags.audience)),
-            ("occasion", self.occasion_factor().map_or(1.0, fit)),
-            ("price", band.map_or(1.0, |(_, factor)| factor)),
+            ("boost", self.shop.snapshot.boost(gift)),
+            ("person", factors.fit),
+            ("occasion", factors.occasion),
+            ("price", factors.band),
         ];
-        Ok(factors.into_iter().chain(self.campaign_boost(&gift.id).map(|factor| ("campaign", factor))).collect())
+        let learnt = [("sales", sales), ("rating", rating), ("clicks", factors.favour)];
+        let learnt = learnt.into_iter().filter(|(_, factor)| *factor != 1.0);
+        Ok(always.into_iter().chain(learnt).chain(self.campaign_boost(&gift.id).map(|own| ("campaign", own))).collect())
     }
 
     /// Runs the plan's query, as `adjust` leaves it.
@@ -95,13 +91,21 @@ impl Plan<'_> {
 
     /// The same, with the gifts that campaigns pin.
     fn search_and_promote(&self, adjust: impl FnOnce(&mut Query)) -> Result<(Found, Vec<Pick>)> {
+        self.with_query(|mut query| {
+            if self.wishes.is_unanswerable() {
+                return Ok(Default::default());
+            }
+            adjust(&mut query);
+            let mut found = self.shop.snapshot.search(&query).map_err(unreadable)?;
+            self.promote(&query, &mut found).map(|pinned| (found, pinned))
+        })
+    }
+
+    fn with_query<T>(&self, work: impl FnOnce(Query) -> Result<T>) -> Result<T> {
         let (rules, prices) = (self.rules(), self.prices()?);
-        if self.wishes.is_unanswerable() {
-            return Ok(Default::default());
-        }
         let tact = self.tact(&rules);
         let fit = |facts: &Facts| rules.check(facts).map_or(0.0, |()| tact.factor(&facts.audience));
-        let mut query = Query {
+        work(Query {
             asks: self.wishes.matchers(Purpose::Seek),
             require: self.wishes.matchers(Purpose::Require),
             avoid: self.wishes.matchers(Purpose::Avoid),
@@ -112,12 +116,11 @@ impl Plan<'_> {
             max_lead_days: self.lead_days().unwrap_or_default(),
             occasion: self.occasion_factor(),
             fit: &fit,
+            fit_key: Some(FitKey::of(&(&rules, tact.occasion, tact.language, tact.has_asks))),
+            beside: self.source.as_ref().map(|source| source.key),
             keep: self.limit + SPARE_HITS,
             ..Query::default()
-        };
-        adjust(&mut query);
-        let mut found = self.shop.snapshot.search(&query).map_err(unreadable)?;
-        self.promote(&query, &mut found).map(|pinned| (found, pinned))
+        })
     }
 
     pub(crate) fn rank(&self) -> Result<Ranking> {

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use giftgenius_catalog::{Language, Money, PriceKey};
-use giftgenius_index::{Entry, ProductRef};
+use giftgenius_index::{Entry, ProductRef, Snapshot};
+use giftgenius_learning::Key;
 use giftgenius_taxonomy::{InterestId, OccasionId, Purpose, Tags, Trait};
 
 use super::likeness;
@@ -23,6 +24,8 @@ const BUDGET_BANDS: [(f64, f32); 3] = [(0.08, 0.9), (0.2, 0.95), (0.35, 0.98)];
 #[derive(Clone)]
 pub(crate) struct Source {
     pub(crate) at: ProductRef,
+    pub(crate) key: Key,
+    /// Only its card.
     pub(crate) entry: Entry,
     pub(crate) lowest_price: Money,
     lowest_key: PriceKey,
@@ -102,7 +105,7 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn to_find_similar(shop: Recommender<'a>, request: &'a SimilarRequest) -> Result<Self> {
-        let (snapshot, (at, entry)) = (shop.snapshot, shop.find(&request.gift_id)?);
+        let (snapshot, (at, entry)) = (shop.snapshot, shop.find_with(&request.gift_id, Snapshot::card)?);
         let mut plan = Self::new(shop, &[], &request.filters, &request.locale)?;
         let interests = likeness::interests(&entry.tags, snapshot.taxonomy());
         let likeness = likeness::matcher(&snapshot.tagged(at).map_err(unreadable)?, &interests, snapshot.taxonomy());
@@ -112,8 +115,14 @@ impl<'a> Plan<'a> {
             (!variant.has_stock(1), snapshot.rates().key(price).unwrap_or(PriceKey::MAX), price)
         });
         let lowest = offers.min_by_key(|(is_sold_out, key, _)| (*is_sold_out, *key));
-        let source =
-            lowest.map(|(_, lowest_key, lowest_price)| Source { at, entry, lowest_price, lowest_key, interests });
+        let source = lowest.map(|(_, lowest_key, lowest_price)| Source {
+            at,
+            key: Key::of(&entry.gift.id.0),
+            entry,
+            lowest_price,
+            lowest_key,
+            interests,
+        });
         Ok(Self { budget: request.budget, source, cheaper: request.cheaper, limit: request.limit.unwrap_or(5), ..plan })
     }
 
@@ -150,7 +159,7 @@ impl<'a> Plan<'a> {
         traits.any(|(one, level)| *one == Trait::Memorial && *level > 0)
     }
 
-    pub(crate) fn rules(&self) -> Rules<'a> {
+    pub(crate) fn rules(&self) -> Rules {
         let (taxonomy, recipient) = (self.shop.snapshot.taxonomy(), self.filters.recipient);
         let given = self.wishes.given_ages(recipient).map(Age::Given);
         let (mut asked, mut is_new_parent) = (Asked::default(), false);
@@ -177,14 +186,15 @@ impl<'a> Plan<'a> {
             asked.add_grief();
         }
         Rules {
-            settings: self.shop.settings,
+            legal_age: self.shop.settings.legal_age,
+            review_safe: self.shop.settings.review_safe,
             age: given.or(self.source.as_ref().map(|source| likeness::age(&source.entry.tags))).unwrap_or(Age::Unknown),
             gender: recipient.gender,
             relationship: recipient.relationship,
             welcomes_baby: is_new_parent || self.occasion.is_some_and(|id| taxonomy.occasion(id).id == BABY_OCCASION),
             is_new_parent,
             asked,
-            like: self.source.as_ref().map(|source| source.entry.tags.audience),
+            like: self.source.as_ref().map(|source| source.entry.tags.audience.gender),
             delivery: self.filters.delivery,
             can_ship: self.lead_days().is_ok(),
         }

@@ -64,6 +64,10 @@ impl Plan<'_> {
 
     /// How many products it finds, or 0 if none of them would be shown.
     pub(crate) fn candidates(&self) -> Result<u64> {
+        // Only sizes and a child's standards can leave a list empty that has hits.
+        if self.wearer().is_none() && !self.rules().age.is_minor() {
+            return Ok(self.search(|query| query.keep = 0)?.total);
+        }
         self.rank_in_size().map(|(ranking, offered)| if offered.is_empty() { 0 } else { ranking.total })
     }
 

@@ -4,10 +4,12 @@ use giftgenius_catalog::{AgeRange, Gender};
 use giftgenius_index::Facts;
 use giftgenius_taxonomy::{Audience, InterestId, KindId, Relationship, Taxonomy, Trait, Traits};
 
-use crate::{Delivery, Settings};
+use crate::Delivery;
+use crate::settings::is_forbidden_in_review;
 
 const THREE_YEARS: u16 = 3 * 12;
 const ADULT_MONTHS: u16 = 18 * 12;
+const DELICATE: Traits = Traits::of(&[Trait::Memorial, Trait::Private, Trait::AdultsOnly]);
 
 /// Why a product may not be offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +48,7 @@ impl Exclusion {
 }
 
 /// The restricted goods that a request asks for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Asked {
     kinds: Vec<KindId>,
     /// Traits of which some kind is asked for. They admit only products whose own kind is unknown.
@@ -60,7 +62,7 @@ pub(crate) struct Asked {
 impl Asked {
     pub(crate) fn add_kind(&mut self, kind: KindId, taxonomy: &Taxonomy) {
         let restricted = taxonomy.kind(kind).traits.among(Traits::RESTRICTED);
-        self.delicate = self.delicate.union(taxonomy.kind(kind).traits);
+        self.delicate = self.delicate.union(taxonomy.kind(kind).traits.among(DELICATE));
         if !restricted.is_empty() {
             self.kinds.push(kind);
             self.some = self.some.union(restricted);
@@ -73,7 +75,7 @@ impl Asked {
     }
 
     pub(crate) fn add_source(&mut self, source: &Audience) {
-        self.delicate = self.delicate.union(source.traits);
+        self.delicate = self.delicate.union(source.traits.among(DELICATE));
         self.kinds.extend(source.restricted_kind);
         self.some = self.some.union(source.traits.among(Traits::RESTRICTED));
     }
@@ -89,7 +91,7 @@ impl Asked {
 }
 
 /// What is known of the recipient's age.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) enum Age {
     Unknown,
     /// From an age or a life stage.
@@ -116,9 +118,11 @@ impl Age {
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct Rules<'a> {
-    pub(crate) settings: &'a Settings,
+/// Recipients who are alike in all this share the fits that the index keeps.
+#[derive(Clone, Hash)]
+pub(crate) struct Rules {
+    pub(crate) legal_age: u16,
+    pub(crate) review_safe: bool,
     pub(crate) age: Age,
     pub(crate) gender: Option<Gender>,
     pub(crate) relationship: Option<Relationship>,
@@ -126,14 +130,14 @@ pub(crate) struct Rules<'a> {
     pub(crate) welcomes_baby: bool,
     pub(crate) is_new_parent: bool,
     pub(crate) asked: Asked,
-    /// Whom the gift is for that others should be like.
-    pub(crate) like: Option<Audience>,
+    /// Where gifts should be like another: the gender that it is made for, if any.
+    pub(crate) like: Option<Option<Gender>>,
     pub(crate) delivery: Delivery,
     /// Whether anything that ships can reach the country in time.
     pub(crate) can_ship: bool,
 }
 
-impl Rules<'_> {
+impl Rules {
     pub(crate) fn is_for_the_baby(&self, audience: &Audience) -> bool {
         self.welcomes_baby && audience.traits.has(Trait::Baby) && audience.ages.min_months <= 12
     }
@@ -141,7 +145,7 @@ impl Rules<'_> {
     /// What the request says of the recipient overrules the source.
     fn is_in_department(&self, audience: &Audience) -> bool {
         let Some(source) = &self.like else { return true };
-        let genders = source.gender.filter(|_| self.gender.is_none()).zip(audience.likely_gender());
+        let genders = source.filter(|_| self.gender.is_none()).zip(audience.likely_gender());
         let is_only_for_children = audience.traits.has(Trait::Children) && audience.usual_ages.max_months < 13 * 12;
         genders.is_none_or(|(one, other)| one == other) && (self.age != Age::Unknown || !is_only_for_children)
     }
@@ -149,7 +153,7 @@ impl Rules<'_> {
     pub(crate) fn check(&self, facts: &Facts) -> Result<(), Exclusion> {
         let audience = &facts.audience;
         let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
-        require(!self.settings.withholds(facts), Exclusion::Withheld)?;
+        require(!(self.review_safe && is_forbidden_in_review(facts)), Exclusion::Withheld)?;
         let is_deliverable = match self.delivery {
             Delivery::Any => !facts.ships || self.can_ship,
             Delivery::Digital => !facts.ships,
@@ -166,7 +170,7 @@ impl Rules<'_> {
         require(!self.age.is_under(THREE_YEARS) || audience.traits.has(Trait::Children), Exclusion::NotForUnderThrees)?;
         let age_restricted = audience.traits.among(Traits::AGE_RESTRICTED);
         if !age_restricted.is_empty() {
-            require(!self.age.is_under(self.settings.legal_age * 12), Exclusion::UnderLegalAge)?;
+            require(!self.age.is_under(self.legal_age * 12), Exclusion::UnderLegalAge)?;
             let is_of_age = matches!(self.age, Age::Given(_));
             require(is_of_age || self.asked.covers(audience, age_restricted), Exclusion::RestrictedAndUnasked)?;
         }

@@ -17,16 +17,16 @@ const GROWN: AgeRange = AgeRange::years(13, AgeRange::MAX_YEARS);
 const MAX_ROUNDS: usize = 4;
 
 impl Plan<'_> {
-    /// The ranking, and each of its products with the variant to offer. One that lacks the recipient's size gives way.
+    /// The ranking, and each of its products' cards with the variant to offer. One that lacks the recipient's size gives way.
     pub(crate) fn rank_in_size(&self) -> Result<(Ranking, Vec<(Pick, Entry)>)> {
         let (mut plan, mut rounds) = (Cow::Borrowed(self), 0);
         loop {
             let (ranking, mut offered) = (plan.rank()?, Vec::new());
             for mut pick in ranking.picks.iter().copied() {
-                let entry = plan.shop.snapshot.entry(pick.hit.product).map_err(unreadable)?;
-                match plan.fitting_variant(&entry, pick.hit.variant)? {
+                let entry = plan.shop.snapshot.card(pick.hit.product).map_err(unreadable)?;
+                match plan.fitting_variant(&entry, pick.hit.variant as usize)? {
                     Some(variant) => {
-                        pick.hit.variant = variant;
+                        pick.hit.variant = variant as u32;
                         offered.push((pick, entry));
                     }
                     None => plan.to_mut().excluded.push(pick.hit.product),
@@ -40,7 +40,7 @@ impl Plan<'_> {
     }
 
     /// The recipient's ages, where the request tells them.
-    fn wearer(&self) -> Option<AgeRange> {
+    pub(super) fn wearer(&self) -> Option<AgeRange> {
         let is_adult = self.filters.recipient.relationship.is_some_and(Relationship::is_grown);
         self.wishes.given_ages(self.filters.recipient).or(is_adult.then_some(AgeRange::years(18, AgeRange::MAX_YEARS)))
     }

@@ -51,7 +51,7 @@ fn childs_fit(age: AgeRange, audience: &Audience) -> f32 {
 
 pub(crate) struct Tact<'a> {
     pub(crate) taxonomy: &'a Taxonomy,
-    pub(crate) rules: &'a Rules<'a>,
+    pub(crate) rules: &'a Rules,
     pub(crate) occasion: Option<OccasionId>,
     pub(crate) language: Language,
     /// Interests or words were asked for or required, which say more about the person than any guess.

@@ -1,6 +1,7 @@
 //! Why a gift was chosen. A reason says what it matched, and one particular that the ranking used.
 
 use giftgenius_catalog::{Gift, Money, clip};
+use giftgenius_learning::Key;
 use giftgenius_taxonomy::{InterestId, Relationship, Tags, Taxonomy, Trait};
 use rust_decimal::{Decimal, RoundingStrategy};
 
@@ -18,7 +19,9 @@ const CHILD_MONTHS: u16 = 14 * 12;
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
     OtherAsk,
+    BoughtTogether,
     StatedAges,
+    Bestseller,
     Occasion,
     Evidence,
     Tact,
@@ -28,9 +31,11 @@ enum Detail {
 }
 
 impl Detail {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 10] = [
         Self::OtherAsk,
+        Self::BoughtTogether,
         Self::StatedAges,
+        Self::Bestseller,
         Self::Occasion,
         Self::Evidence,
         Self::Tact,
@@ -59,6 +64,7 @@ pub(crate) struct Reasons<'a> {
 /// What one reason is about.
 struct Subject<'a> {
     gift: &'a Gift,
+    key: Key,
     tags: &'a Tags,
     /// The interest that the lead names.
     interest: Option<InterestId>,
@@ -83,7 +89,7 @@ impl<'a> Reasons<'a> {
         };
         let other_ask = matched.iter().copied().find(|other| Some(*other) != ask);
         let lead_names_occasion = ask.is_none() && self.fitting_occasion(tags).is_some();
-        let subject = Subject { gift, tags, interest, other_ask, lead_names_occasion, price };
+        let subject = Subject { gift, key: pick.hit.key, tags, interest, other_ask, lead_names_occasion, price };
         let lead = match interest.map(|id| self.purpose(id)).filter(|_| pick.is_pinned) {
             Some(purpose) => self.speaker.say("lead-pinned", [("purpose", purpose.into())]),
             None => self.lead(&subject, ask),
@@ -138,6 +144,7 @@ impl<'a> Reasons<'a> {
 
     fn detail(&self, detail: Detail, subject: &Subject, lead: &str) -> Option<String> {
         let (speaker, filters, audience) = (self.speaker, &self.plan.filters, &subject.tags.audience);
+        let learnt = self.plan.shop.snapshot.learnt();
         let turn = |turns: usize| ("turn", (self.uses[detail as usize] % turns).into());
         let is_for_child = || self.plan.rules().age.range().filter(|age| age.min_months < CHILD_MONTHS);
         match detail {
@@ -148,6 +155,13 @@ impl<'a> Reasons<'a> {
                 }
                 Ask::Meaning(_) | Ask::LikeSource => None,
             },
+            Detail::BoughtTogether => {
+                let mut companions = learnt.companions(self.plan.source.as_ref()?.key).iter();
+                companions.any(|(key, _)| *key == subject.key).then(|| speaker.say("detail-bought-together", []))
+            }
+            Detail::Bestseller if learnt.is_bestseller(subject.key) && !self.plan.is_for_grief(self.plan.occasion) => {
+                Some(speaker.say("detail-bestseller", []))
+            }
             Detail::StatedAges if audience.age_source.is_stated() && is_for_child().is_some() => {
                 let (from, to) = (audience.ages.min_months, audience.ages.max_months);
                 let has_stated_end = audience.ages == audience.usual_ages && to < 19 * 12;

@@ -11,6 +11,7 @@ mod properties;
 mod relaxations;
 mod rules;
 mod similar;
+mod simulation;
 mod sizes;
 mod support;
 mod variety;

@@ -30,8 +30,10 @@ impl Tool for RecordClick {
     type Answer = Answer;
 
     async fn run(Arguments { answer_id, gift_id }: Arguments, call: Call<'_>) -> Result<Answer, Failure> {
-        let request =
-            v1::RecordClickRequest { answer_id: answer_id.unwrap_or_default(), gift_id: gift_id.unwrap_or_default() };
+        // A caller can make ids up, but not addresses.
+        let shopper = call.caller.address.map(|address| address.to_string()).unwrap_or_default();
+        let (answer_id, gift_id) = (answer_id.unwrap_or_default(), gift_id.unwrap_or_default());
+        let request = v1::RecordClickRequest { answer_id, gift_id, shopper };
         let mut client = call.connection().recommender();
         relay(request, call.request_id, |request| client.record_click(request)).await.map(|_| Answer {})
     }

@@ -7,6 +7,7 @@ mod process;
 mod proxy;
 mod receiver;
 mod shop;
+pub(crate) mod webhooks;
 
 use std::sync::Barrier;
 use std::thread;

@@ -3,10 +3,10 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use super::Matcher;
-use crate::meaning::vector::{cosine, differing_signs, signs};
-use crate::segment::{IndexSegment, Row};
-use crate::simd::widest;
+use super::vector::{cosine, differing_signs, signs};
+
+/// The strength of a full match.
+pub(crate) const FULL: u8 = 240;
 
 /// How many more of the signs may differ than is usual at the lowest cosine that matches.
 const SIGN_SLACK: f32 = 0.01;
@@ -38,11 +38,11 @@ impl Near {
     #[inline(always)]
     fn closeness(&self, cosine: f32) -> u8 {
         let share = (cosine - self.cosines.start) / (self.cosines.end - self.cosines.start);
-        (share.clamp(0.0, 1.0) * f32::from(Matcher::FULL)) as u8
+        (share.clamp(0.0, 1.0) * f32::from(FULL)) as u8
     }
 
     #[inline(always)]
-    fn judge<'a>(&self, signs: &[u64], vector: impl FnOnce() -> &'a [i8]) -> u8 {
+    pub(crate) fn judge<'a>(&self, signs: &[u64], vector: impl FnOnce() -> &'a [i8]) -> u8 {
         let differing = differing_signs(&self.signs, signs);
         // A product that the model could not read has no sign set.
         if differing > self.most_differing || signs.iter().all(|bits| *bits == 0) {
@@ -54,41 +54,12 @@ impl Near {
         }
     }
 
-    pub(super) fn strength(&self, vector: &[i8]) -> u8 {
+    pub(crate) fn sign_words(&self) -> usize {
+        self.signs.len()
+    }
+
+    pub(crate) fn strength(&self, vector: &[i8]) -> u8 {
         self.judge(&signs(vector).collect::<Vec<_>>(), || vector)
-    }
-}
-
-pub(super) struct NearCursor<'a> {
-    near: &'a Near,
-    index_segment: &'a IndexSegment,
-}
-
-impl<'a> NearCursor<'a> {
-    pub(super) fn open(near: &'a Near, index_segment: &'a IndexSegment) -> Option<Self> {
-        let has_vectors = !index_segment.columns.signs.is_empty() && !near.signs.is_empty();
-        has_vectors.then_some(Self { near, index_segment })
-    }
-
-    pub(super) fn documents(&self) -> usize {
-        self.index_segment.columns.rows.len()
-    }
-
-    pub(super) fn gather(&self, range: &Range<u32>, out: &mut Vec<Row>) {
-        let (near, columns) = (self.near, &self.index_segment.columns);
-        let (vectors, numbers) = (&self.index_segment.records.vectors, &*columns.document_vectors);
-        let signs = columns.signs[range.start as usize * near.signs.len()..].chunks_exact(near.signs.len());
-        widest(
-            #[inline(always)]
-            || {
-                for (document, signs) in range.clone().zip(signs) {
-                    let strength = near.judge(signs, || vectors.get(numbers[document as usize]));
-                    if strength > 0 {
-                        out.push(columns.rows[document as usize].with_strength(strength));
-                    }
-                }
-            },
-        );
     }
 }
 
@@ -109,7 +80,7 @@ mod tests {
         for cosine in [0.2_f32, 0.4, 0.6, 0.8, 1.0] {
             let mix = |(own, noise): (&f32, f32)| (own * cosine + noise * (1.0 - cosine * cosine).sqrt()) as i8;
             let other: Vec<i8> = source.iter().zip(random()).map(mix).collect();
-            assert!(rough.strength(&other).abs_diff(exact.strength(&other)) < Matcher::FULL / 5, "at {cosine}");
+            assert!(rough.strength(&other).abs_diff(exact.strength(&other)) < FULL / 5, "at {cosine}");
         }
         assert_eq!(Near::new(vec![-28; 384], 0.3..0.7).roughly().strength(&[]), 0);
     }

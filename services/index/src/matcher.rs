@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use giftgenius_taxonomy::{InterestId, KindId, Tagged, Tags, Trait};
 
-use super::Near;
+use crate::meaning::near::{self, Near};
 
 /// A test on a product's tags and words. It gives a strength from 1 to [`Matcher::FULL`], or 0 for no match.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,18 +29,18 @@ pub enum Matcher {
 pub(crate) const FINENESS: u8 = Matcher::FULL / Tags::FULL;
 
 /// A share in 256ths.
-pub(super) fn fixed_share(share: f32) -> u16 {
+pub(crate) fn fixed_share(share: f32) -> u16 {
     (share * 256.0).round().clamp(1.0, 256.0) as u16
 }
 
 /// Rounds up, so that a match stays one.
 #[inline(always)]
-pub(super) fn scale(strength: u8, share: u16) -> u8 {
+pub(crate) fn scale(strength: u8, share: u16) -> u8 {
     ((u16::from(strength) * share + 255) >> 8) as u8
 }
 
 impl Matcher {
-    pub const FULL: u8 = 240;
+    pub const FULL: u8 = near::FULL;
 
     pub fn scaled(self, share: f32) -> Self {
         Self::Scaled(Box::new(self), share)

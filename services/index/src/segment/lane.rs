@@ -1,0 +1,119 @@
+//! A term's postings in the two forms that a search reads: as a set to count, and by cell and profile to bound.
+
+use std::ops::Range;
+
+use super::columns::Columns;
+use crate::bits;
+
+/// From one document in this many, a bit for each is quicker than a list.
+const DENSE_FROM: usize = 96;
+
+/// A number with a strength in its lowest byte.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Strong(u32);
+
+impl Strong {
+    fn new(number: u32, strength: u8) -> Self {
+        Self(number << 8 | u32::from(strength))
+    }
+
+    fn number(self) -> u32 {
+        self.0 >> 8
+    }
+
+    fn strength(self) -> u8 {
+        self.0 as u8
+    }
+}
+
+/// Each number once, with its greatest strength.
+fn strongest(mut values: Vec<Strong>) -> Vec<Strong> {
+    values.sort_unstable();
+    values.chunk_by(|one, next| one.number() == next.number()).map(|same| same[same.len() - 1]).collect()
+}
+
+pub(crate) struct Lane {
+    /// Empty unless it is dense.
+    bits: Vec<u64>,
+    /// Empty where the bits and the profiles say it all.
+    documents: Vec<u32>,
+    /// Empty where a profile's documents all have the term alike.
+    strengths: Vec<u8>,
+    cells: Vec<Strong>,
+    /// Where each of its cells begins in `profiles`, and where the last ends.
+    starts: Vec<u32>,
+    profiles: Vec<Strong>,
+}
+
+impl Lane {
+    /// `matches` are documents in order, with strengths. `is_of_profiles` says that a profile's are all alike.
+    pub(crate) fn of(matches: &[(u32, u8)], is_of_profiles: bool, columns: &Columns) -> Option<Self> {
+        matches.first()?;
+        let profile =
+            |(document, strength): &(u32, u8)| Strong::new(columns.document_profiles[*document as usize], *strength);
+        let profiles = strongest(matches.iter().map(profile).collect());
+        let cell_of = |profile: &Strong| columns.profile_cells[profile.number() as usize];
+        let (mut cells, mut starts) = (Vec::new(), vec![0]);
+        for own in profiles.chunk_by(|one, next| cell_of(one) == cell_of(next)) {
+            cells.push(Strong::new(cell_of(&own[0]), own.iter().map(|one| one.strength()).max().unwrap_or(0)));
+            starts.push(starts[starts.len() - 1] + own.len() as u32);
+        }
+        let mut lane = Self { bits: Vec::new(), documents: Vec::new(), strengths: Vec::new(), cells, starts, profiles };
+        if matches.len() * DENSE_FROM >= columns.prices.len() {
+            lane.bits = bits::empty(columns.prices.len());
+            matches.iter().for_each(|(document, _)| bits::add(&mut lane.bits, *document));
+        }
+        if !is_of_profiles {
+            (lane.documents, lane.strengths) = matches.iter().copied().unzip();
+        } else if lane.bits.is_empty() {
+            lane.documents = matches.iter().map(|(document, _)| *document).collect();
+        }
+        Some(lane)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bits.len() * 8 + self.documents.len() * 5 + (self.cells.len() * 2 + self.profiles.len()) * 4
+    }
+
+    pub(crate) fn is_of_profiles(&self) -> bool {
+        self.strengths.is_empty()
+    }
+
+    /// Adds its documents to a part of a set, which begins with that set's word `first_word`.
+    pub(crate) fn mark(&self, set: &mut [u64], first_word: usize) {
+        if !self.bits.is_empty() {
+            return bits::join(set, &self.bits[first_word..], |own, other| own | other);
+        }
+        let (first, end) = (first_word as u32 * 64, (first_word + set.len()) as u32 * 64);
+        let from = &self.documents[self.documents.partition_point(|document| *document < first)..];
+        from.iter().take_while(|document| **document < end).for_each(|document| bits::add(set, document - first));
+    }
+
+    /// Writes its greatest strength in each cell that has it.
+    pub(crate) fn bound_cells(&self, bounds: &mut [u8]) {
+        self.cells.iter().for_each(|cell| bounds[cell.number() as usize] = cell.strength());
+    }
+
+    fn in_cell(&self, cell: u32) -> Range<usize> {
+        let place = self.cells.binary_search_by_key(&cell, |own| own.number());
+        place.map_or(0..0, |place| self.starts[place] as usize..self.starts[place + 1] as usize)
+    }
+
+    /// The same for the profiles of a cell, the first of which has the number `first`.
+    pub(crate) fn bound_profiles(&self, cell: u32, first: u32, bounds: &mut [u8]) {
+        self.profiles[self.in_cell(cell)]
+            .iter()
+            .for_each(|own| bounds[(own.number() - first) as usize] = own.strength());
+    }
+
+    pub(crate) fn strength(&self, document: u32, profile: u32) -> u8 {
+        if !self.bits.is_empty() && !bits::has(&self.bits, document) {
+            0
+        } else if self.is_of_profiles() {
+            let place = self.profiles.binary_search_by_key(&profile, |own| own.number());
+            place.map_or(0, |place| self.profiles[place].strength())
+        } else {
+            self.documents.binary_search(&document).map_or(0, |place| self.strengths[place])
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! An index segment in memory, with what searches have prepared of it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use giftgenius_catalog::PriceKey;
+use giftgenius_learning::Key;
+use giftgenius_taxonomy::{Taxonomy, Trait};
+use jiff::Timestamp;
+use tantivy::directory::RamDirectory;
+use tantivy::{Directory, Index};
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use super::columns::Columns;
+use super::lane::Lane;
+use super::records::{Fits, Records};
+use super::terms::{Postings, Term};
+use crate::bits;
+use crate::cache::Cache;
+use crate::error::invalid;
+use crate::matcher::FINENESS;
+
+/// How many documents share one entry of [`IndexSegment::least_after_cheaper`].
+pub(crate) const BLOCK: usize = 1_024;
+/// What the caches may take, for each document and at least.
+const CACHED_WORD_BYTES: usize = 32;
+const CACHED_SET_BYTES: usize = 32;
+const LEAST_CACHED_BYTES: usize = 1 << 20;
+
+pub(crate) struct IndexSegment {
+    pub(crate) columns: Columns,
+    pub(crate) records: Arc<Records>,
+    /// The documents that are their product's cheapest.
+    pub(crate) cheapest: Vec<u64>,
+    /// By block, the least `after_cheaper` of the others.
+    pub(crate) least_after_cheaper: Vec<u32>,
+    /// For each occasion in turn, every cell's best fit.
+    pub(crate) cell_occasions: Vec<u8>,
+    first_prices: Vec<u64>,
+    postings: Postings,
+    /// Of the interests, the kinds and the traits.
+    tag_lanes: [Vec<OnceLock<Option<Arc<Lane>>>>; 3],
+    word_lanes: Cache<u128, Option<Arc<Lane>>>,
+    admitted: Cache<u128, Option<Arc<[u64]>>>,
+}
+
+impl IndexSegment {
+    pub(super) fn new(columns: Columns, postings: Postings, records: Arc<Records>, taxonomy: &Taxonomy) -> Self {
+        let least = |block: &[u32]| block.iter().copied().filter(|after| *after > 0).min().unwrap_or(u32::MAX);
+        let best_fits = columns.occasions.chunks(columns.profile_cells.len().max(1)).flat_map(|fits| {
+            (0..columns.cells.len() as u32)
+                .map(|cell| fits[columns.profiles_of(cell)].iter().copied().max().unwrap_or(0))
+        });
+        let room = |each: usize| (columns.prices.len() * each).max(LEAST_CACHED_BYTES);
+        let counts = [taxonomy.interests().len(), taxonomy.kinds().len(), Trait::ALL.len()];
+        Self {
+            cheapest: bits::of(&columns.after_cheaper, |after| *after == 0),
+            least_after_cheaper: columns.after_cheaper.chunks(BLOCK).map(least).collect(),
+            first_prices: columns.prices.iter().copied().step_by(BLOCK).collect(),
+            cell_occasions: best_fits.collect(),
+            tag_lanes: counts.map(|count| (0..count).map(|_| OnceLock::new()).collect()),
+            word_lanes: Cache::new(room(CACHED_WORD_BYTES), |lane| lane.as_ref().map_or(0, |lane| lane.bytes())),
+            admitted: Cache::new(room(CACHED_SET_BYTES), |set| set.as_deref().map_or(0, size_of_val)),
+            columns,
+            postings,
+            records,
+        }
+    }
+
+    /// Its files are read and not mapped, since a mapped file that is overwritten kills the process.
+    pub(crate) fn open(folder: &Path, records: Arc<Records>, taxonomy: &Taxonomy) -> io::Result<Self> {
+        let (columns, directory) = (Columns::open(folder)?, RamDirectory::create());
+        for entry in std::fs::read_dir(folder)? {
+            let name = PathBuf::from(entry?.file_name());
+            // tantivy's files have extensions, and the columns have none.
+            if name.extension().is_some() {
+                directory.atomic_write(&name, &std::fs::read(folder.join(&name))?)?;
+            }
+        }
+        Ok(Self::new(columns, Postings::open(&Index::open(directory).map_err(invalid)?)?, records, taxonomy))
+    }
+
+    /// It is made from the postings when a search first needs it. `None` if no document has the term so strongly.
+    pub(crate) fn lane(&self, term: Term, least: u8) -> io::Result<Option<Arc<Lane>>> {
+        let make = || {
+            let mut matches = self.postings.documents(term, least)?;
+            matches.iter_mut().for_each(|(_, strength)| *strength = strength.saturating_mul(FINENESS));
+            Ok(Lane::of(&matches, !matches!(term, Term::Word(_)), &self.columns).map(Arc::new))
+        };
+        let kept = match term {
+            Term::Interest(id) => &self.tag_lanes[0][usize::from(id.number())],
+            Term::Kind(id) => &self.tag_lanes[1][usize::from(id.number())],
+            Term::Trait(one) => &self.tag_lanes[2][one as usize],
+            Term::Word(stem) => {
+                return self.word_lanes.try_get(xxh3_128_with_seed(stem.as_bytes(), least.into()), make);
+            }
+        };
+        kept.get().cloned().map_or_else(|| make().map(|lane| kept.get_or_init(|| lane).clone()), Ok)
+    }
+
+    /// The documents whose facts have a fit. `None` if all do.
+    pub(crate) fn admitted(&self, fits: &Fits) -> Option<Arc<[u64]>> {
+        self.admitted.get(fits.admitted, || {
+            let is_admitted = |cell: &u32| fits.by_facts[self.columns.cells[*cell as usize].facts as usize] > 0.0;
+            let profiles: Vec<bool> = self.columns.profile_cells.iter().map(is_admitted).collect();
+            let documents = || bits::of(&self.columns.document_profiles, |profile| profiles[*profile as usize]).into();
+            profiles.contains(&false).then(documents)
+        })
+    }
+
+    /// How many documents cost this much or less.
+    pub(crate) fn documents_up_to(&self, PriceKey(highest): PriceKey) -> u32 {
+        // The blocks' first prices stay in the processor's cache, where the prices themselves do not.
+        let start = self.first_prices.partition_point(|price| *price <= highest).saturating_sub(1) * BLOCK;
+        let block = &self.columns.prices[start..self.columns.prices.len().min(start + BLOCK)];
+        (start + block.partition_point(|price| *price <= highest)) as u32
+    }
+
+    /// The products that have this id, or a variant with it.
+    pub(crate) fn products_with(&self, hash: u64, as_variant: bool) -> impl Iterator<Item = u32> {
+        let (ids, wanted) = (&*self.columns.ids, (hash, u32::from(as_variant)));
+        let first = ids.partition_point(|entry| (entry.hash, entry.is_variant) < wanted);
+        ids[first..].iter().take_while(move |entry| (entry.hash, entry.is_variant) == wanted).map(|entry| entry.product)
+    }
+
+    /// Those of some products that it has, by their numbers here and in order.
+    pub(crate) fn located(&self, products: &[(Key, f32)]) -> Vec<(u32, f32)> {
+        let own = |(key, factor): &(Key, f32)| Some((self.products_with(key.0, false).next()?, *factor));
+        let mut located: Vec<(u32, f32)> = products.iter().filter_map(own).collect();
+        located.sort_unstable_by_key(|(product, _)| *product);
+        located
+    }
+
+    /// A product's documents, dearest first.
+    pub(crate) fn documents(&self, product: u32) -> impl Iterator<Item = u32> {
+        let dearest = self.columns.slots[product as usize].after_dearest.checked_sub(1);
+        std::iter::successors(dearest, |document| self.cheaper(*document))
+    }
+
+    pub(crate) fn cheaper(&self, document: u32) -> Option<u32> {
+        self.columns.after_cheaper[document as usize].checked_sub(1)
+    }
+
+    /// The products whose sale starts or ends after one moment, up to another.
+    pub(crate) fn repriced(&self, after: Timestamp, until: Timestamp) -> impl Iterator<Item = u32> {
+        let changes = &*self.columns.price_changes;
+        let first = changes.partition_point(|change| change.microsecond < after.as_microsecond());
+        let due = changes[first..].iter().take_while(move |change| change.microsecond < until.as_microsecond());
+        due.map(|change| change.product as u32)
+    }
+}
