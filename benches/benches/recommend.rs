@@ -1,4 +1,4 @@
-//! Whole recommendations in process, on one thread and on two, beside tantivy's stock query on the same data.
+//! Whole recommendations in process, beside tantivy's stock query on the same data.
 
 use std::hint::black_box;
 use std::ops::Bound;
@@ -58,16 +58,11 @@ fn stock_query(request: &Request) -> BooleanQuery {
     ])
 }
 
-fn on_one_and_two_threads(group: &mut BenchmarkGroup<WallTime>, shop: Recommender, requests: &[Request]) {
+fn answer_all(group: &mut BenchmarkGroup<WallTime>, shop: Recommender, requests: &[Request]) {
     group.sample_size(20).throughput(Throughput::Elements(requests.len() as u64));
-    for (name, threads) in [("one thread", 1), ("two threads", 2)] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| {
-                pool.install(|| requests.iter().for_each(|request| drop(black_box(answer(shop, request).unwrap()))))
-            })
-        });
-    }
+    group.bench_function("giftgenius", |bencher| {
+        bencher.iter(|| requests.iter().for_each(|request| drop(black_box(answer(shop, request).unwrap()))))
+    });
 }
 
 fn recommend(criterion: &mut Criterion) {
@@ -82,7 +77,7 @@ fn recommend(criterion: &mut Criterion) {
     };
     let with_segments = of(&[Kind::OneSegment, Kind::SeveralSegments, Kind::NarrowBudget, Kind::Recipient]);
     let mut group = criterion.benchmark_group("segments");
-    on_one_and_two_threads(&mut group, shop, &with_segments);
+    answer_all(&mut group, shop, &with_segments);
     let searcher = std::cell::LazyCell::new(|| stock_index(&snapshot));
     group.bench_function("stock tantivy query", |bencher| {
         let (searcher, collector) = (&*searcher, (TopDocs::with_limit(7).order_by_score(), Count));
@@ -94,7 +89,7 @@ fn recommend(criterion: &mut Criterion) {
     });
     group.finish();
     for kind in [Kind::SeveralSegments, Kind::OtherWords, Kind::NoSegments, Kind::Similar] {
-        on_one_and_two_threads(&mut criterion.benchmark_group(kind.name()), shop, &of(&[kind]));
+        answer_all(&mut criterion.benchmark_group(kind.name()), shop, &of(&[kind]));
     }
 }
 

@@ -1,10 +1,11 @@
 //! Ways to load a server, and what the system says it used. The latter needs Linux's `/proc`.
 
 use std::path::Path;
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
 use crate::workload::Request;
@@ -79,11 +80,33 @@ pub fn cpu_time(process: u32) -> Result<Duration> {
     Ok(Duration::from_millis(ticks.sum::<Result<u64, _>>()? * 10))
 }
 
+fn status_mb(process: u32, field: &str) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix(field)).context("the process has ended")?;
+    Ok(kilobytes.trim_end_matches("kB").trim().parse::<f64>()? / 1_024.0)
+}
+
 /// The most that has been resident at once, mapped pages included.
 pub fn peak_memory_mb(process: u32) -> Result<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("the process has ended")?;
-    Ok(kilobytes.trim_end_matches("kB").trim().parse::<f64>()? / 1_024.0)
+    status_mb(process, "VmHWM:")
+}
+
+/// What a command prints for every file under a folder.
+fn for_each_file(folder: &Path, command: &[&str]) -> Result<String> {
+    let output = Command::new("find").arg(folder).args(["-type", "f", "-exec"]).args(command).arg(";").output()?;
+    ensure!(output.stderr.is_empty(), "{}: {}", command[0], String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// A server's own memory after some work, with the pages of its files that the work has made the system cache. So it
+/// is the same whether a server maps its files, reads from them or loads them.
+pub fn working_memory_mb(process: u32, files: &Path, work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    for_each_file(files, &["sync", "{}"])?;
+    for_each_file(files, &["dd", "if={}", "iflag=nocache", "count=0", "status=none"])?;
+    work()?;
+    let cached = for_each_file(files, &["fincore", "--bytes", "--noheadings", "--output=RES", "{}"])?;
+    let cached = cached.split_whitespace().map(str::parse::<f64>).sum::<Result<f64, _>>()?;
+    Ok(status_mb(process, "RssAnon:")? + cached / 1_048_576.0)
 }
 
 pub fn disk_mb(path: &Path) -> Result<f64> {

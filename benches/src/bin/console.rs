@@ -9,7 +9,7 @@ use giftgenius_benches::measure::{Latency, cpu_time, disk_mb, one_by_one};
 use giftgenius_benches::server::{ADMIN_TOKEN, GiftGenius, free_port};
 use giftgenius_benches::workload::{Request, requests};
 use giftgenius_benches::{answer, generated_index, open};
-use giftgenius_events::{AnswerId, Answered, Asked, Event, EventSettings, Shown, Store};
+use giftgenius_events::{AnswerId, Answered, Asked, Event, EventSettings, Shown, Store, Voter};
 use giftgenius_recommender::{Recommender, Settings, round_numbers};
 use jiff::{SignedDuration, Timestamp};
 use rand::seq::IndexedRandom;
@@ -73,7 +73,9 @@ async fn fill(database: &Path, answers: &[Answered], events: u64) -> Result<()> 
             let (id, clicked) =
                 (AnswerId::at(time), answer.shown.choose(&mut random).filter(|_| random.random_bool(CLICKED_SHARE)));
             batch.push((time, Event::Answer(id.clone(), answer.clone())));
-            batch.extend(clicked.map(|Shown(gift, _)| (time, Event::Click(id, gift.clone()))));
+            batch.extend(clicked.map(|Shown(gift, _)| {
+                (time, Event::Click(id.clone(), gift.clone(), Voter::of(&id.to_string(), gift)))
+            }));
         }
         store.write(batch).await?;
     }

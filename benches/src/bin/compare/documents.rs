@@ -42,6 +42,8 @@ pub(crate) struct Document {
     pub(crate) interests: Weights,
     pub(crate) words: Weights,
     pub(crate) occasions: Weights,
+    /// The whole product as GiftGenius stores it, with its description and variants. It is not searched.
+    pub(crate) stored: String,
 }
 
 pub(crate) fn budget_in_cents(request: &Request) -> (u32, u32) {
@@ -73,6 +75,7 @@ impl Document {
         let words = tagged.words.iter().filter(|(stem, _)| !stem.is_empty() && !stem.contains('.'));
         let occasions = tags.occasions.iter().map(|(id, fit)| weigh(&taxonomy.occasion(*id).id, *fit));
         Ok(Self {
+            stored: serde_json::to_string(&gift)?,
             id: gift.id.0.clone(),
             title: gift.title(Language::EN).to_owned(),
             url: gift.url.clone(),

@@ -50,7 +50,7 @@ pub(crate) trait Server: Sync {
 
 /// What neither peer does.
 pub(crate) const NO_PEER_DOES: [&str; 7] = [
-    "tag products: it is given GiftGenius's tags and stems, and stores no descriptions",
+    "tag products: it is given GiftGenius's tags and stems",
     "read a request's words, or look up the gift that others should be like",
     "count the candidates exactly, or name categories to narrow by",
     "cover each interest, vary the kinds of gift or collapse near copies",

@@ -26,6 +26,9 @@ use crate::opensearch::OpenSearch;
 use crate::report::Report;
 use crate::run::Run;
 
+/// Most shops are nearer this size, so it is measured as well.
+const SMALL_SHOP: u64 = 20_000;
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Name {
     Giftgenius,
@@ -56,13 +59,17 @@ struct Args {
     seconds: u64,
 }
 
-fn compare(args: &Args, peers: &Path, folder: &Path) -> Result<Report> {
-    let ours = Ours::build(folder, args.products)?;
+fn compare(args: &Args, products: u64, peers: &Path, scratch: &Path) -> Result<Report> {
+    let folder = &scratch.join(products.to_string());
+    std::fs::create_dir(folder)?;
+    // OpenSearch may run as another user.
+    [scratch, folder].into_iter().try_for_each(|own| std::fs::set_permissions(own, Permissions::from_mode(0o755)))?;
+    let ours = Ours::build(folder, products)?;
     let run = Run::prepare(&ours, Duration::from_secs(args.seconds))?;
     let (opensearch, meilisearch) = (OpenSearch::new(peers, folder), Meilisearch::new(peers, folder));
     let engines: [(Name, &dyn Engine); 3] =
         [(Name::Giftgenius, &ours), (Name::Opensearch, &opensearch), (Name::Meilisearch, &meilisearch)];
-    let mut report = Report::new(args.products);
+    let mut report = Report::new(products);
     for (_, engine) in engines.into_iter().filter(|(name, _)| args.engines.contains(name)) {
         let figures = run.measure(engine).with_context(|| format!("cannot measure {}", engine.name()))?;
         report.engines.insert(engine.name(), figures);
@@ -74,10 +81,12 @@ fn main() -> Result<()> {
     let args = Args::parse();
     let peers = args.peers.canonicalize().with_context(|| format!("cannot find {}", args.peers.display()))?;
     let folder = tempfile::Builder::new().prefix("giftgenius-compare-").tempdir()?.keep();
-    // OpenSearch may run as another user.
-    std::fs::set_permissions(&folder, Permissions::from_mode(0o755))?;
-    let report = compare(&args, &peers, &folder)
-        .with_context(|| format!("the comparison stopped; its logs and data are in {}", folder.display()))?;
+    let of_size = |products: u64| {
+        compare(&args, products, &peers, &folder)
+            .with_context(|| format!("the comparison stopped; its logs and data are in {}", folder.display()))
+    };
+    let mut report = of_size(args.products)?;
+    report.small_shop = (args.products > SMALL_SHOP).then(|| of_size(SMALL_SHOP).map(Box::new)).transpose()?;
     if args.json {
         println!("{}", serde_json::to_string_pretty(&report)?);
     } else {
@@ -87,7 +96,7 @@ fn main() -> Result<()> {
     if let Some(path) = &args.chart {
         std::fs::write(path, chart::svg(&report)).with_context(|| format!("cannot write {}", path.display()))?;
     }
-    for (name, figures) in &report.engines {
+    for (name, figures) in report.small_shop.iter().flat_map(|small| &small.engines).chain(&report.engines) {
         let faults = &figures.answers.first_faults;
         ensure!(faults.is_empty(), "{name} gave wrong answers, so its figures do not count:\n{}", faults.join("\n"));
     }

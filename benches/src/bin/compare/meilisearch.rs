@@ -55,6 +55,7 @@ fn line(document: &Document) -> serde_json::Result<String> {
         "max_age": document.max_age,
         "gender": document.gender,
         "prior": document.prior,
+        "stored": document.stored,
         "interests": Vec::from_iter(document.interests.keys()),
         "words": Vec::from_iter(document.words.keys()),
     }))

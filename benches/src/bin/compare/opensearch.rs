@@ -56,6 +56,8 @@ fn index_definition() -> Value {
         "settings": {
             "number_of_shards": 1,
             "number_of_replicas": 0,
+            // No search reads what this packs.
+            "codec": "best_compression",
             "refresh_interval": -1,
             "translog.durability": "async",
             "translog.flush_threshold_size": "2gb",
@@ -65,7 +67,7 @@ fn index_definition() -> Value {
         },
         "mappings": {
             "dynamic": "strict",
-            "_source": { "enabled": false, "recovery_source_enabled": false },
+            "_source": { "includes": ["stored"], "recovery_source_enabled": false },
             "properties": {
                 "id": column("keyword"),
                 "title": column("keyword"),
@@ -75,6 +77,7 @@ fn index_definition() -> Value {
                 "min_age": column("integer"),
                 "max_age": column("integer"),
                 "prior": column("integer"),
+                "stored": { "type": "text", "index": false },
                 "gender": { "type": "keyword", "doc_values": false },
                 "interests": { "type": "rank_features" },
                 "words": { "type": "rank_features" },

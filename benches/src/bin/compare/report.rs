@@ -35,7 +35,11 @@ pub(crate) struct Figures {
     pub(crate) merge_s: f64,
     /// The peak while serving, mapped pages included.
     pub(crate) rss_mb: f64,
+    /// Its own memory and its files' cached pages, after a fresh start and every request once.
+    pub(crate) memory_mb: f64,
     pub(crate) disk_mb: f64,
+    /// The same requests with a budget that nothing fits.
+    pub(crate) empty: Latency,
     pub(crate) kinds: BTreeMap<&'static str, Latency>,
     pub(crate) open_loop: OpenLoop,
     pub(crate) open_loop_half_capacity: OpenLoop,
@@ -51,7 +55,7 @@ pub(crate) const HEADLINES: [Measure; 7] = [
     ("Requests a second at saturation", |figures| figures.qps),
     ("Server CPU time per request, ms", |figures| figures.cpu_ms),
     ("Index time, s", |figures| figures.index_s),
-    ("Peak resident memory, MB", |figures| figures.rss_mb),
+    ("Memory with cached files, MB", |figures| figures.memory_mb),
     ("Disk, MB", |figures| figures.disk_mb),
 ];
 
@@ -61,6 +65,8 @@ pub(crate) struct Report {
     cores: usize,
     processor: String,
     pub(crate) engines: BTreeMap<&'static str, Figures>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) small_shop: Option<Box<Report>>,
 }
 
 /// At least three significant digits, for values from a tenth up.
@@ -86,6 +92,7 @@ impl Report {
             cores: std::thread::available_parallelism().map_or(1, usize::from),
             processor: processor().unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
             engines: BTreeMap::new(),
+            small_shop: None,
         }
     }
 
@@ -109,11 +116,13 @@ impl fmt::Display for Report {
         for (label, measure) in HEADLINES {
             self.row(out, label, |figures| rounded(measure(figures)))?;
         }
+        self.row(out, "Peak resident memory, MB", |figures| rounded(figures.rss_mb))?;
         self.row(out, "Merging after the load, s", |figures| format!("{:.1}", figures.merge_s))?;
         writeln!(out, "\nMedian / 99th percentile, ms")?;
         for kind in Kind::ALL {
             self.row(out, &format!("  {}", kind.name()), |figures| both(figures.kinds[kind.name()]))?;
         }
+        self.row(out, "  an empty answer", |figures| both(figures.empty))?;
         self.row(out, "  open loop at a common rate", |figures| both(figures.open_loop.latency))?;
         self.row(out, "    requests a second", |figures| rounded(figures.open_loop.rate))?;
         self.row(out, "  open loop at half of its capacity", |figures| both(figures.open_loop_half_capacity.latency))?;
@@ -128,6 +137,6 @@ impl fmt::Display for Report {
             writeln!(out, "\nHere {name} does not:")?;
             figures.does_not.iter().try_for_each(|work| writeln!(out, "  - {work}"))?;
         }
-        Ok(())
+        self.small_shop.iter().try_for_each(|report| write!(out, "\n{report}"))
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use giftgenius_benches::measure::{Latency, cpu_time, disk_mb, load, peak_memory_mb};
+use anyhow::{Result, ensure};
+use giftgenius_benches::measure::{Latency, cpu_time, disk_mb, load, peak_memory_mb, working_memory_mb};
 use giftgenius_benches::workload::{Kind, Request, requests};
 use giftgenius_index::Snapshot;
 
@@ -24,6 +24,8 @@ const CONNECTIONS: usize = 8;
 const ONE_BY_ONE_PHASES: u32 = 5;
 /// Requests a second that every engine is offered, besides half of its own capacity.
 const COMMON_RATE: f64 = 100.0;
+/// A budget in dollars that leaves every answer empty.
+const UNAFFORDABLE: (u32, u32) = (50_000, 60_000);
 
 /// The same requests, as a shopper words them and as a peer is given them.
 struct Script {
@@ -102,6 +104,10 @@ impl Run {
             (kind.name(), Latency::of(own.map(|(time, _)| *time)))
         };
 
+        let unaffordable = requests.iter().map(|request| Request { budget: UNAFFORDABLE, ..request.clone() });
+        let (empty_times, none) = one_by_one(server.as_ref(), &Vec::from_iter(unaffordable), self.phase)?;
+        ensure!(none.iter().all(Vec::is_empty), "it found gifts that cost {UNAFFORDABLE:?}");
+
         eprintln!("{name}: median {} ms, 99th percentile {} ms; saturating", latency.p50_ms, latency.p99_ms);
         let (cpu_before, started) = (cpu_time(process)?, Instant::now());
         let answered = load(&connect, requests, CONNECTIONS, self.phase, None)?.len() as f64;
@@ -113,14 +119,22 @@ impl Run {
         };
         let (open_loop, open_loop_half_capacity) = (at_rate(COMMON_RATE)?, at_rate((qps / 2.0).ceil())?);
 
+        let (version, rss_mb) = (server.version()?, peak_memory_mb(process)?);
+        drop(server);
+        eprintln!("{name}: starting afresh to count its memory");
+        let server = engine.serve()?;
+        let ask_all = || one_by_one(server.as_ref(), requests, Duration::MAX).map(drop);
+
         Ok(Figures {
-            version: server.version()?,
+            version,
+            memory_mb: working_memory_mb(server.process_id(), &engine.data_folder(), ask_all)?,
+            empty: Latency::of(empty_times),
             latency,
             qps,
             cpu_ms: cpu.as_secs_f64() * 1_000.0 / answered,
             index_s: indexing.load.as_secs_f64(),
             merge_s: indexing.merge.as_secs_f64(),
-            rss_mb: peak_memory_mb(process)?,
+            rss_mb,
             disk_mb: disk_mb(&engine.data_folder())?,
             kinds: Kind::ALL.into_iter().map(of_kind).collect(),
             open_loop,
