@@ -4,6 +4,7 @@ mod command;
 mod config;
 mod connections;
 mod listen;
+mod log_queue;
 mod signals;
 mod terminal;
 

@@ -6,14 +6,13 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use anyhow::Context;
 use comfy_table::{ContentArrangement, Table};
 use indicatif::{ProgressBar, ProgressStyle};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::writer::BoxMakeWriter;
 
 use crate::config::{Log, LogFormat};
+use crate::log_queue::{Flusher, LogQueue};
 
 const PIPED_WIDTH: u16 = 120;
-const QUEUED_LINES: usize = 20_000;
 
 /// A feed's text may hold control characters, which must not steer the terminal.
 pub(crate) fn printable(text: &str) -> String {
@@ -47,16 +46,13 @@ pub(crate) fn table<Row: IntoIterator<Item = String>>(header: &[&str], rows: imp
 
 /// Logs go to standard error. A command that is not a server logs only what is wrong.
 /// Dropping what it returns writes the lines that are still queued.
-pub(crate) fn start_logging(log: &Log, is_server: bool) -> anyhow::Result<Option<WorkerGuard>> {
+pub(crate) fn start_logging(log: &Log, is_server: bool) -> anyhow::Result<Option<Flusher>> {
     let default = if is_server { "warn,giftgenius=info" } else { "warn" };
     // rmcp's and ureq's own messages may quote a request with its credentials, and tantivy's are routine.
     let filter = format!("{},rmcp=off,ureq=off,tantivy=warn", log.level.as_deref().unwrap_or(default));
     let filter = EnvFilter::try_new(filter).context("log.level is not a level or filter; try info or warn")?;
     let is_terminal = std::io::stderr().is_terminal();
-    // A server drops lines rather than wait for a reader that has stopped.
-    let queue =
-        is_server.then(|| NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LINES).finish(std::io::stderr()));
-    let (queue, flusher) = queue.unzip();
+    let (queue, flusher) = is_server.then(LogQueue::start).unzip();
     let writer = queue.map_or_else(|| BoxMakeWriter::new(std::io::stderr), BoxMakeWriter::new);
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).log_internal_errors(false);
     match log.format.unwrap_or(if is_server && !is_terminal { LogFormat::Json } else { LogFormat::Text }) {

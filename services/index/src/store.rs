@@ -50,7 +50,8 @@ pub(crate) struct Packer(EncoderDictionary<'static>);
 impl Packer {
     /// Begins a file with a dictionary for records like these, and says how many bytes that took.
     pub(crate) fn begin(file: &mut impl Write, records: &[&[u8]]) -> io::Result<(Self, u64)> {
-        let samples: Vec<&[u8]> = records.iter().copied().step_by(records.len() / SAMPLES.end + 1).collect();
+        // The step is odd, since two sorts of record may take turns.
+        let samples: Vec<&[u8]> = records.iter().copied().step_by((records.len() / SAMPLES.end + 1) | 1).collect();
         let trained = (samples.len() >= SAMPLES.start).then(|| zstd::dict::from_samples(&samples, DICTIONARY_BYTES));
         // Training refuses records that are too much alike, and they do without.
         let dictionary = trained.and_then(Result::ok).unwrap_or_default();

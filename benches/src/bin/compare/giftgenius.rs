@@ -15,7 +15,7 @@ use crate::engine::{Engine, Indexing, Server};
 
 /// Its index is built first and always, since the peers' documents and the requests come from it.
 pub(crate) struct Ours {
-    index: PathBuf,
+    pub(crate) index: PathBuf,
     indexing: Indexing,
 }
 
@@ -51,8 +51,9 @@ impl Engine for Ours {
         Ok(self.indexing)
     }
 
+    /// The rest is its record of the requests, which the peers do not keep.
     fn data_folder(&self) -> PathBuf {
-        self.index.clone()
+        self.index.join("generations")
     }
 
     fn serve(&self) -> Result<Box<dyn Server>> {

@@ -77,7 +77,7 @@ fn one_by_one(server: &dyn Server, requests: &[Request], limit: Duration) -> Res
 impl Run {
     pub(crate) fn prepare(ours: &Ours, phase: Duration) -> Result<Self> {
         eprintln!("preparing the requests");
-        let snapshot = giftgenius_benches::open(&ours.data_folder())?;
+        let snapshot = giftgenius_benches::open(&ours.index)?;
         let (warm_up, timed) = (Script::new(&snapshot, WARM_UP_SEED)?, Script::new(&snapshot, SEED)?);
         let server = ours.serve()?;
         let (_, answers) = one_by_one(server.as_ref(), &timed.worded, Duration::MAX)?;

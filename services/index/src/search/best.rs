@@ -1,5 +1,6 @@
 //! Finds an ask's best hits without reading the rest: cells, then profiles, then runs, each in order of its bound.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use giftgenius_catalog::PriceKey;
@@ -12,102 +13,99 @@ use super::score::{Factors, occasion_factor, relevance};
 use super::task::Task;
 use super::top::Top;
 use crate::matcher::Matcher;
+use crate::segment::columns::Cell;
 use crate::segment::lane::Lane;
-use crate::segment::standing::Favoured;
+use crate::segment::standing::{Favoured, Reach, stretch_of};
 
 /// How many cells are visited before the others are held against the hits that those gave.
-const FIRST_CELLS: usize = 16;
+const FIRST_CELLS: usize = 48;
+const FETCHED_AT_ONCE: usize = 12;
+const SAMPLED: usize = 64;
 
-/// A cell or a profile, by its place in some list, with the most that it may score. The order is that of the bounds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate(u64);
+/// Their bounds are worked out together, on the stack.
+const CELLS_AT_ONCE: usize = 1_024;
 
-impl Candidate {
-    fn new(bound: f32, place: usize) -> Self {
-        Self(u64::from(bound.to_bits()) << 32 | place as u64)
-    }
-
-    fn bound(self) -> f32 {
-        f32::from_bits((self.0 >> 32) as u32)
-    }
-
-    fn place(self) -> usize {
-        self.0 as u32 as usize
-    }
+/// A cell, by its place among all the layers', with the most that it may score.
+#[derive(Clone, Copy)]
+struct Candidate {
+    bound: f32,
+    place: u32,
+    idea: u16,
 }
 
 /// Visits the best few, drops those that can no longer enter the top, and goes on with more.
 fn best_first(
-    mut candidates: Vec<Candidate>,
-    mut at_once: usize,
+    candidates: &mut Vec<Candidate>,
     top: &mut Top,
-    idea: impl Fn(usize) -> u16,
+    fetch: impl Fn(usize) -> u32,
     mut visit: impl FnMut(usize, &mut Top),
 ) {
+    let mut at_once = FIRST_CELLS;
     while !candidates.is_empty() {
-        let rest = candidates.len().saturating_sub(at_once);
-        candidates.select_nth_unstable(rest);
-        candidates[rest..].sort_unstable();
-        for candidate in candidates.drain(rest..).rev() {
-            if candidate.bound() >= top.floor(Some(idea(candidate.place()))) {
-                visit(candidate.place(), top);
+        // A sample says how good the best few are, which spares putting the rest in any order.
+        let step = (candidates.len() / SAMPLED).max(1);
+        let mut round: Vec<Candidate> = candidates.iter().step_by(step).copied().collect();
+        let place = (at_once / step).min(round.len() - 1);
+        let least = round.select_nth_unstable_by_key(place, |own| Reverse(own.bound.to_bits())).1.bound;
+        round.clear();
+        round.extend(candidates.iter().filter(|own| own.bound >= least));
+        round.sort_unstable_by_key(|own| Reverse(own.bound.to_bits()));
+        for some in round.chunks(FETCHED_AT_ONCE) {
+            let may_enter = |own: &Candidate, top: &Top| own.bound >= top.floor(Some(own.idea));
+            let fetched = some.iter().filter(|own| may_enter(own, top)).map(|own| fetch(own.place as usize));
+            std::hint::black_box(fetched.fold(0, u32::wrapping_add));
+            for own in some {
+                if may_enter(own, top) {
+                    visit(own.place as usize, top);
+                }
             }
         }
-        let (floor, mut last) = (top.floor(None), (None, 0.0));
-        candidates.retain(|own| {
-            own.bound() >= floor && {
-                let idea = Some(idea(own.place()));
-                last = if last.0 == idea { last } else { (idea, top.floor(idea)) };
-                own.bound() >= last.1
-            }
-        });
+        let floor = top.floor(None);
+        candidates.retain(|own| own.bound >= floor && own.bound < least && own.bound >= top.floor(Some(own.idea)));
         at_once *= 4;
     }
 }
 
-/// The most that each ask can match each of some cells or profiles.
-struct Bounds {
-    by_ask: Vec<Vec<u8>>,
-    /// Empty unless several asks match here.
-    totals: Vec<u16>,
+/// The most that one ask, and the others together, can match each of some cells or profiles.
+struct Bounds<const N: usize> {
+    own: [u8; N],
+    others: [u8; N],
 }
 
-impl Bounds {
-    fn of(asks: &[Option<Part>], count: usize, of_lane: impl Fn(&Lane, &mut [u8])) -> Self {
-        let bounds = |part: &Option<Part>| part.as_ref().map(|part| part.bounds(count, &of_lane)).unwrap_or_default();
-        let mut own = Self { by_ask: asks.iter().map(bounds).collect(), totals: Vec::new() };
-        if asks.is_empty() {
-            own.by_ask.push(vec![Matcher::FULL; count]);
-        } else if asks.iter().flatten().nth(1).is_some() {
-            own.totals = vec![0; count];
-            for bounds in &own.by_ask {
-                own.totals.iter_mut().zip(bounds).for_each(|(total, bound)| *total += u16::from(*bound));
+impl<const N: usize> Bounds<N> {
+    #[inline(always)]
+    fn of(asks: &[Option<Part>], ask: usize, of_lane: impl Fn(&Lane, &mut [u8; N])) -> Self {
+        let mut bounds = Self { own: [if asks.is_empty() { Matcher::FULL } else { 0 }; N], others: [0; N] };
+        for (place, part) in asks.iter().enumerate().filter_map(|(place, part)| Some((place, part.as_ref()?))) {
+            if place == ask {
+                part.bound(&mut bounds.own, &of_lane);
+            } else {
+                let mut other = [0; N];
+                part.bound(&mut other, &of_lane);
+                bounds.others.iter_mut().zip(other).for_each(|(total, own)| *total = total.saturating_add(own));
             }
         }
-        own
+        bounds
     }
 
     #[inline(always)]
-    fn strengths(&self, ask: usize, place: usize) -> (u8, u16) {
-        let own = self.by_ask[ask][place];
-        (own, self.totals.get(place).map_or(0, |total| total - u16::from(own)))
+    fn strengths(&self, place: usize) -> (u8, u16) {
+        (self.own[place], self.others[place].into())
     }
 
-    /// Calls `take` with each place that an ask matches, and its relevance.
+    /// Calls `take` with each of the first `count` places that the ask matches, and its relevance.
     #[inline(always)]
-    fn each(&self, ask: usize, mut take: impl FnMut(usize, f32)) {
+    fn each(&self, count: usize, mut take: impl FnMut(usize, f32)) {
         const HIGH: u64 = 0x8080_8080_8080_8080;
-        let mut take = |place: usize| {
-            let (own, others) = self.strengths(ask, place);
-            take(place, relevance(own, others));
-        };
-        let (eights, rest) = self.by_ask[ask].as_chunks::<8>();
-        for (first, word) in (0..).step_by(8).zip(eights.iter().map(|eight| u64::from_le_bytes(*eight))) {
+        for (first, eight) in (0..count).step_by(8).zip(self.own.as_chunks::<8>().0) {
             // The highest bit of each byte that is not zero.
+            let word = u64::from_le_bytes(*eight);
             let filled = (((word & !HIGH) + !HIGH) | word) & HIGH;
-            crate::bits::ones(filled).for_each(|bit| take(first + bit as usize / 8));
+            for place in crate::bits::ones(filled).map(|bit| first + bit as usize / 8).take_while(|own| *own < count) {
+                let (own, others) = self.strengths(place);
+                take(place, relevance(own, others));
+            }
         }
-        (eights.len() * 8..).zip(rest).filter(|(_, bound)| **bound > 0).for_each(|(place, _)| take(place));
     }
 }
 
@@ -117,25 +115,44 @@ pub(super) struct Field<'a> {
     passing: Passing,
     /// The budget's documents by price band, the highest factor first.
     bands: Vec<(Range<u32>, f32)>,
-    cells: Bounds,
+    /// The first and the last stretch of each.
+    stretches: Vec<(u8, u8, f32)>,
     are_bounds_exact: bool,
 }
 
 impl<'a> Field<'a> {
     pub(super) fn new(task: Task<'a>, passing: Passing) -> Self {
-        let (columns, mut start, mut bands) = (&task.index_segment.columns, passing.range.start, Vec::new());
+        let (mut start, mut bands) = (passing.range.start, Vec::new());
         for (highest, factor) in task.query.bands.iter().copied().chain([(PriceKey::MAX, 1.0)]) {
             let end = task.index_segment.documents_up_to(highest).clamp(start, passing.range.end);
             bands.extend((start < end).then_some((start..end, factor)));
             start = end;
         }
         bands.sort_by(|one, other| other.1.total_cmp(&one.1));
-        let cells = Bounds::of(&task.asks, columns.cells.len(), Lane::bound_cells);
-        Self { are_bounds_exact: task.asks.iter().flatten().all(Part::is_of_profiles), task, passing, bands, cells }
+        let stretch = |document: u32| stretch_of(document, task.standing.documents.len());
+        let stretches =
+            bands.iter().map(|(range, band)| (stretch(range.start), stretch(range.end - 1), *band)).collect();
+        Self { are_bounds_exact: task.asks.iter().flatten().all(Part::is_of_profiles), task, passing, bands, stretches }
     }
 
-    fn best_case(&self, fit: f32) -> Factors {
-        Factors { relevance: 1.0, merit: 1.0, fit, occasion: 1.0, band: self.bands[0].1, favour: 1.0 }
+    /// The most that a cell or a profile may score, which is 0 if it has nothing within the budget.
+    #[inline(always)]
+    fn best_case(&self, relevance: f32, reach: Reach, fit: f32, occasion: f32) -> Factors {
+        // Without branches, since none could be foreseen.
+        let met = |&(first, last, band): &(u8, u8, f32)| {
+            band.to_bits() * u32::from((first <= reach.last) & (reach.first <= last))
+        };
+        let band = f32::from_bits(self.stretches.iter().map(met).fold(0, u32::max));
+        Factors { relevance, merit: reach.merit(), fit, occasion, band, favour: 1.0 }
+    }
+
+    /// Asks the memory for what a visit to a cell will read. Many such reads overlap, where a visit's wait in turn.
+    fn fetch_cell(&self, cell: u32) -> u32 {
+        let (profiles, standing) = (self.task.index_segment.columns.profiles_of(cell), self.task.standing);
+        let reaches =
+            profiles.clone().step_by(16).chain([profiles.end - 1]).map(|own| u32::from(standing.profiles[own].last));
+        let lanes = self.task.asks.iter().flatten().map(|part| part.fetch(cell));
+        reaches.chain(lanes).fold(standing.first_runs[profiles.start], u32::wrapping_add)
     }
 
     /// The bounds know nothing of favours, so the products that one lifts are scored apart.
@@ -158,45 +175,58 @@ impl<'a> Field<'a> {
     fn add_cells(&self, ask: usize, first: usize, candidates: &mut Vec<Candidate>) {
         let (task, cells) = (&self.task, &self.task.index_segment.columns.cells);
         let occasions = task.occasion_in(&task.index_segment.cell_occasions, cells.len());
-        self.cells.each(ask, |cell, relevance| {
-            let best_case = self.best_case(task.fits.by_facts[cells[cell].facts as usize]);
-            let occasion = occasions.map_or(1.0, |(without_fit, fits)| occasion_factor(without_fit, fits[cell]));
-            let bound = Factors { relevance, merit: task.standing.best_in_cells[cell], occasion, ..best_case }.score();
-            candidates.extend((bound > 0.0).then(|| Candidate::new(bound, first + cell)));
-        });
+        for start in (0..cells.len()).step_by(CELLS_AT_ONCE).filter(|_| task.asks.get(ask).is_none_or(Option::is_some))
+        {
+            let bounds = Bounds::<CELLS_AT_ONCE>::of(&task.asks, ask, |lane, out| lane.bound_cells(start as u32, out));
+            bounds.each(CELLS_AT_ONCE.min(cells.len() - start), |place, relevance| {
+                let (cell, own) = (start + place, cells[start + place]);
+                let occasion = occasions.map_or(1.0, |(without_fit, fits)| occasion_factor(without_fit, fits[cell]));
+                let best_case = self.best_case(
+                    relevance,
+                    task.standing.cells[cell],
+                    task.fits.by_facts[own.facts as usize],
+                    occasion,
+                );
+                let (bound, before) = (best_case.score(), candidates.len());
+                candidates.push(Candidate { bound, place: (first + cell) as u32, idea: own.idea as u16 });
+                candidates.truncate(before + usize::from(bound > 0.0));
+            });
+        }
     }
 
     fn visit_cell(&self, ask: usize, cell: u32, favoured: &Favoured, top: &mut Top) {
         let (task, columns) = (&self.task, &self.task.index_segment.columns);
         let (profiles, own) = (columns.profiles_of(cell), columns.cells[cell as usize]);
-        let (first, idea) = (profiles.start, own.idea as u16);
-        let bounds = Bounds::of(&task.asks, profiles.len(), |lane, out| lane.bound_profiles(cell, first as u32, out));
+        let (first, idea, fit) = (profiles.start, own.idea as u16, task.fits.by_facts[own.facts as usize]);
+        let bounds = Bounds::<{ Cell::MAX_PROFILES }>::of(&task.asks, ask, |lane, out| {
+            lane.bound_profiles(cell, first as u32, out)
+        });
         let occasions = task.occasion_in(&columns.occasions, columns.profile_cells.len());
-        let (best_case, merits) =
-            (self.best_case(task.fits.by_facts[own.facts as usize]), &task.standing.best_in_profiles);
-        let factors = |place: usize, relevance: f32| {
+        let best_case = |place: usize, relevance: f32| {
             let occasion =
                 occasions.map_or(1.0, |(without_fit, fits)| occasion_factor(without_fit, fits[first + place]));
-            Factors { relevance, merit: merits[first + place], occasion, ..best_case }
+            self.best_case(relevance, task.standing.profiles[first + place], fit, occasion)
         };
-        let (floor, mut candidates) = (top.floor(Some(idea)), Vec::new());
-        bounds.each(ask, |place, relevance| {
-            let bound = factors(place, relevance).score();
-            candidates.extend((bound >= floor).then(|| Candidate::new(bound, place)));
+        let (floor, mut candidates, mut count) = (top.floor(Some(idea)), [(0.0, 0); Cell::MAX_PROFILES], 0);
+        bounds.each(profiles.len(), |place, relevance| {
+            let bound = best_case(place, relevance).score();
+            candidates[count] = (bound, place);
+            count += usize::from(bound >= floor);
         });
-        best_first(
-            candidates,
-            2,
-            top,
-            |_| idea,
-            |place, top| {
-                let strengths @ (own, others) = bounds.strengths(ask, place);
-                let strengths =
-                    |document| if self.are_bounds_exact { strengths } else { task.strengths(ask, document) };
-                let offer = |document, top: &mut Top| self.offer(document, strengths(document), favoured, top);
-                self.visit_profile(first + place, idea, factors(place, relevance(own, others)), top, offer);
-            },
-        );
+        candidates[..count].sort_unstable_by_key(|(bound, _)| Reverse(bound.to_bits()));
+        let (standing, best) = (task.standing, candidates[..count].iter().take(FETCHED_AT_ONCE / 2));
+        let runs = best.map(|(_, place)| standing.runs[standing.first_runs[first + place] as usize]);
+        std::hint::black_box(runs.map(|run| standing.documents[run.start as usize]).fold(0, u32::wrapping_add));
+        for &(bound, place) in &candidates[..count] {
+            if bound < top.floor(Some(idea)) {
+                return;
+            }
+            let strengths @ (own, others) = bounds.strengths(place);
+            let best_case = best_case(place, relevance(own, others));
+            let strengths = |document| if self.are_bounds_exact { strengths } else { task.strengths(ask, document) };
+            let offer = |document, top: &mut Top| self.offer(document, strengths(document), favoured, top);
+            self.visit_profile(first + place, idea, best_case, top, offer);
+        }
     }
 
     fn visit_profile(
@@ -236,7 +266,7 @@ impl<'a> Field<'a> {
 }
 
 pub(super) fn hits(fields: &[Field], ask: usize, keep: usize) -> Vec<Hit> {
-    let (mut top, mut candidates, mut firsts) = (Top::new(keep), Vec::with_capacity(1_024), vec![0]);
+    let (mut top, mut candidates, mut firsts) = (Top::new(keep), Vec::with_capacity(4_096), vec![0]);
     let favoured: Vec<_> = fields.iter().map(|field| field.task.favoured(ask)).collect();
     for (field, favoured) in fields.iter().zip(&favoured) {
         field.offer_lifted(ask, favoured, &mut top);
@@ -245,15 +275,15 @@ pub(super) fn hits(fields: &[Field], ask: usize, keep: usize) -> Vec<Hit> {
     }
     let locate = |place: usize| {
         let field = firsts.partition_point(|first| *first <= place) - 1;
-        (field, place - firsts[field])
+        (&fields[field], (place - firsts[field]) as u32, &favoured[field])
     };
-    let idea = |place: usize| {
-        let (field, cell) = locate(place);
-        fields[field].task.index_segment.columns.cells[cell].idea as u16
+    let fetch = |place: usize| {
+        let (field, cell, _) = locate(place);
+        field.fetch_cell(cell)
     };
-    best_first(candidates, FIRST_CELLS, &mut top, idea, |place, top| {
-        let (field, cell) = locate(place);
-        fields[field].visit_cell(ask, cell as u32, &favoured[field], top);
+    best_first(&mut candidates, &mut top, fetch, |place, top| {
+        let (field, cell, favoured) = locate(place);
+        field.visit_cell(ask, cell, favoured, top);
     });
     top.into_hits()
 }

@@ -113,36 +113,44 @@ impl Part {
     }
 
     pub(super) fn marked(&self, words: usize, first_word: usize) -> Vec<u64> {
+        if let Self::Lane(lane) = self
+            && let Some(bits) = lane.bits().get(first_word..first_word + words)
+        {
+            return bits.to_vec();
+        }
         let mut set = vec![0; words];
         self.mark(&mut set, first_word);
         set
     }
 
-    /// The most that it can match each of some cells or profiles, whose lanes' strengths `of_lane` writes.
-    pub(super) fn bounds(&self, count: usize, of_lane: &impl Fn(&Lane, &mut [u8])) -> Vec<u8> {
-        let mut bounds;
+    /// Writes the most that it can match some cells or profiles over zeros, as `of_lane` does for a lane.
+    pub(super) fn bound<const N: usize>(&self, bounds: &mut [u8; N], of_lane: &impl Fn(&Lane, &mut [u8; N])) {
         match self {
-            Self::Lane(lane) => {
-                bounds = vec![0; count];
-                of_lane(lane, &mut bounds);
-            }
+            Self::Lane(lane) => of_lane(lane, bounds),
             Self::Scaled(part, share) => {
-                bounds = part.bounds(count, of_lane);
+                part.bound(bounds, of_lane);
                 bounds.iter_mut().for_each(|bound| *bound = scale(*bound, *share));
             }
             Self::Joined(join, parts) => {
-                bounds = parts[0].bounds(count, of_lane);
-                let mut totals: Vec<u16> = bounds.iter().map(|bound| u16::from(*bound)).collect();
+                parts[0].bound(bounds, of_lane);
+                let mut totals = bounds.map(u16::from);
                 for part in &parts[1..] {
-                    totals
-                        .iter_mut()
-                        .zip(part.bounds(count, of_lane))
-                        .for_each(|(total, own)| *total = join.add(*total, own));
+                    bounds.fill(0);
+                    part.bound(bounds, of_lane);
+                    totals.iter_mut().zip(*bounds).for_each(|(total, own)| *total = join.add(*total, own));
                 }
-                bounds.iter_mut().zip(totals).for_each(|(bound, total)| *bound = join.strength(total, parts.len()));
+                *bounds = totals.map(|total| join.strength(total, parts.len()));
             }
         }
-        bounds
+    }
+
+    /// Reads a little of what its lanes hold for a cell.
+    pub(super) fn fetch(&self, cell: u32) -> u32 {
+        match self {
+            Self::Lane(lane) => lane.fetch(cell),
+            Self::Joined(_, parts) => parts.iter().map(|part| part.fetch(cell)).fold(0, u32::wrapping_add),
+            Self::Scaled(part, _) => part.fetch(cell),
+        }
     }
 
     pub(super) fn strength(&self, document: u32, profile: u32) -> u8 {

@@ -18,8 +18,9 @@ impl Passing {
     pub(super) fn of(task: &Task, range: Range<u32>) -> Self {
         let (first_word, index_segment) = (range.start as usize / 64, task.index_segment);
         let words = (range.end as usize).div_ceil(64) - first_word;
-        let mut set = if task.asks.is_empty() { vec![u64::MAX; words] } else { vec![0; words] };
-        task.asks.iter().flatten().for_each(|part| part.mark(&mut set, first_word));
+        let mut asks = task.asks.iter().flatten();
+        let mut set = asks.next().map_or_else(|| vec![u64::MAX; words], |first| first.marked(words, first_word));
+        asks.for_each(|part| part.mark(&mut set, first_word));
         for part in &task.require {
             bits::join(&mut set, &part.marked(words, first_word), |own, other| own & other);
         }
@@ -29,7 +30,7 @@ impl Passing {
         if let Some(mask) = &task.layer.mask {
             bits::join(&mut set, &mask.documents[first_word..], |own, masked| own & !masked);
         }
-        if let Some(admitted) = index_segment.admitted(&task.fits) {
+        if let Some(admitted) = index_segment.admitted.documents(&task.fits.admitted, task.standing) {
             bits::join(&mut set, &admitted[first_word..], |own, admitted| own & admitted);
         }
         set[0] &= u64::MAX << (range.start % 64);

@@ -22,13 +22,18 @@ fn read<T: Pod>(path: &Path) -> io::Result<Vec<T>> {
     file.read_exact(bytemuck::cast_slice_mut(&mut values)).map(|()| values)
 }
 
-/// The products of one idea that have the same facts.
+/// Some profiles of one idea that have the same facts, and lean to the same interests.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Cell {
     pub(crate) idea: u32,
     pub(crate) facts: u32,
     pub(crate) first_profile: u32,
+}
+
+impl Cell {
+    /// More would loosen its bound, and fewer would leave more cells to sort.
+    pub(crate) const MAX_PROFILES: usize = 64;
 }
 
 /// A product's prior and its rating's factor, in steps, so that many products are alike.

@@ -37,6 +37,8 @@ pub(crate) struct Draft {
     pub(crate) idea: u16,
     /// Shared by the products whose kind, interests and occasions are the same.
     pub(crate) signature: u64,
+    /// Puts products side by side whose strongest interests are the same.
+    pub(crate) leaning: u64,
     pub(crate) facts: u32,
     pub(crate) category: u32,
     /// The number of its vector's record, or one that no record has.
@@ -97,6 +99,12 @@ fn signature(tags: &Tags) -> u64 {
     xxhash_rust::xxh3::xxh3_64(&bytes)
 }
 
+fn leaning(tags: &Tags) -> u64 {
+    let first = |place: usize| tags.interests.get(place).map_or((0, 0), |one| (one.interest.number(), one.strength));
+    let interests = (0..5).fold(0, |key, place| key << 10 | u64::from(first(place).0 % 1_024));
+    (0..2).fold(interests, |key, place| key << 7 | u64::from(first(place).1))
+}
+
 impl Prepared {
     pub(crate) fn new(gift: &Gift, place: Place, tagged: &Tagged, rates: &Rates, now: Timestamp) -> Result<Self> {
         let encodes = "tags are plain data";
@@ -118,6 +126,7 @@ impl Prepared {
             ),
             idea: tagged.tags.idea,
             signature: signature(&tagged.tags),
+            leaning: leaning(&tagged.tags),
             facts: 0,
             category: u32::MAX,
             vector: u32::MAX,

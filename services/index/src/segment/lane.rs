@@ -1,7 +1,5 @@
 //! A term's postings in the two forms that a search reads: as a set to count, and by cell and profile to bound.
 
-use std::ops::Range;
-
 use super::columns::Columns;
 use crate::bits;
 
@@ -40,6 +38,8 @@ pub(crate) struct Lane {
     /// Empty where a profile's documents all have the term alike.
     strengths: Vec<u8>,
     cells: Vec<Strong>,
+    /// For each 32 of all cells: how many of its own come before them, and a bit for each that is its own.
+    cell_words: Vec<(u32, u32)>,
     /// Where each of its cells begins in `profiles`, and where the last ends.
     starts: Vec<u32>,
     profiles: Vec<Strong>,
@@ -58,7 +58,13 @@ impl Lane {
             cells.push(Strong::new(cell_of(&own[0]), own.iter().map(|one| one.strength()).max().unwrap_or(0)));
             starts.push(starts[starts.len() - 1] + own.len() as u32);
         }
-        let mut lane = Self { bits: Vec::new(), documents: Vec::new(), strengths: Vec::new(), cells, starts, profiles };
+        let mut cell_words = vec![(0, 0_u32); columns.cells.len().div_ceil(32)];
+        cells.iter().for_each(|cell| cell_words[cell.number() as usize / 32].1 |= 1 << (cell.number() % 32));
+        for place in 1..cell_words.len() {
+            cell_words[place].0 = cell_words[place - 1].0 + cell_words[place - 1].1.count_ones();
+        }
+        let (bits, documents, strengths) = Default::default();
+        let mut lane = Self { bits, documents, strengths, cells, cell_words, starts, profiles };
         if matches.len() * DENSE_FROM >= columns.prices.len() {
             lane.bits = bits::empty(columns.prices.len());
             matches.iter().for_each(|(document, _)| bits::add(&mut lane.bits, *document));
@@ -72,11 +78,17 @@ impl Lane {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.bits.len() * 8 + self.documents.len() * 5 + (self.cells.len() * 2 + self.profiles.len()) * 4
+        (self.bits.len() + self.cell_words.len()) * 8
+            + self.documents.len() * 5
+            + (self.cells.len() * 2 + self.profiles.len()) * 4
     }
 
     pub(crate) fn is_of_profiles(&self) -> bool {
         self.strengths.is_empty()
+    }
+
+    pub(crate) fn bits(&self) -> &[u64] {
+        &self.bits
     }
 
     /// Adds its documents to a part of a set, which begins with that set's word `first_word`.
@@ -89,21 +101,33 @@ impl Lane {
         from.iter().take_while(|document| **document < end).for_each(|document| bits::add(set, document - first));
     }
 
-    /// Writes its greatest strength in each cell that has it.
-    pub(crate) fn bound_cells(&self, bounds: &mut [u8]) {
-        self.cells.iter().for_each(|cell| bounds[cell.number() as usize] = cell.strength());
+    /// Writes its greatest strength in those cells that have it, from the one with the number `first`.
+    pub(crate) fn bound_cells(&self, first: u32, bounds: &mut [u8]) {
+        let (own, end) = (&self.cells[self.rank(first)..], first + bounds.len() as u32);
+        let own = own.iter().take_while(|cell| cell.number() < end);
+        own.for_each(|cell| bounds[(cell.number() - first) as usize] = cell.strength());
     }
 
-    fn in_cell(&self, cell: u32) -> Range<usize> {
-        let place = self.cells.binary_search_by_key(&cell, |own| own.number());
-        place.map_or(0..0, |place| self.starts[place] as usize..self.starts[place + 1] as usize)
+    /// How many of its cells come before this one.
+    fn rank(&self, cell: u32) -> usize {
+        let (before, word) = self.cell_words[cell as usize / 32];
+        (before + (word & ((1 << (cell % 32)) - 1)).count_ones()) as usize
     }
 
-    /// The same for the profiles of a cell, the first of which has the number `first`.
+    fn in_cell(&self, cell: u32) -> &[Strong] {
+        let has_it = self.cell_words[cell as usize / 32].1 >> (cell % 32) & 1 == 1;
+        let place = has_it.then(|| self.rank(cell));
+        place.map_or(&[], |place| &self.profiles[self.starts[place] as usize..self.starts[place + 1] as usize])
+    }
+
+    pub(crate) fn fetch(&self, cell: u32) -> u32 {
+        let own = self.in_cell(cell);
+        own.iter().step_by(16).chain(own.last()).fold(0, |all, one| all ^ one.0)
+    }
+
+    /// Writes its strength in those of a cell's profiles that have it, the first of which has the number `first`.
     pub(crate) fn bound_profiles(&self, cell: u32, first: u32, bounds: &mut [u8]) {
-        self.profiles[self.in_cell(cell)]
-            .iter()
-            .for_each(|own| bounds[(own.number() - first) as usize] = own.strength());
+        self.in_cell(cell).iter().for_each(|own| bounds[(own.number() - first) as usize] = own.strength());
     }
 
     pub(crate) fn strength(&self, document: u32, profile: u32) -> u8 {

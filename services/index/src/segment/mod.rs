@@ -3,6 +3,7 @@
 //! A *document* is one price of one product, and documents are numbered in order of price. Those with the same tags
 //! share a *profile*, and the profiles of one idea with the same facts stand together in a *cell*.
 
+mod admitted;
 mod card;
 pub(crate) mod columns;
 pub(crate) mod draft;

@@ -12,9 +12,10 @@ use tantivy::directory::RamDirectory;
 use tantivy::{Directory, Index};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
+use super::admitted::Admitted;
 use super::columns::Columns;
 use super::lane::Lane;
-use super::records::{Fits, Records};
+use super::records::Records;
 use super::terms::{Postings, Term};
 use crate::bits;
 use crate::cache::Cache;
@@ -23,9 +24,9 @@ use crate::matcher::FINENESS;
 
 /// How many documents share one entry of [`IndexSegment::least_after_cheaper`].
 pub(crate) const BLOCK: usize = 1_024;
-/// What the caches may take, for each document and at least.
+const PRICES_A_SAMPLE: usize = 32;
+/// What the lanes of words may take, for each document and at least.
 const CACHED_WORD_BYTES: usize = 32;
-const CACHED_SET_BYTES: usize = 32;
 const LEAST_CACHED_BYTES: usize = 1 << 20;
 
 pub(crate) struct IndexSegment {
@@ -37,12 +38,13 @@ pub(crate) struct IndexSegment {
     pub(crate) least_after_cheaper: Vec<u32>,
     /// For each occasion in turn, every cell's best fit.
     pub(crate) cell_occasions: Vec<u8>,
-    first_prices: Vec<u64>,
+    /// A sample of a sample of the prices, and that sample.
+    price_samples: [Vec<u64>; 2],
     postings: Postings,
     /// Of the interests, the kinds and the traits.
     tag_lanes: [Vec<OnceLock<Option<Arc<Lane>>>>; 3],
     word_lanes: Cache<u128, Option<Arc<Lane>>>,
-    admitted: Cache<u128, Option<Arc<[u64]>>>,
+    pub(crate) admitted: Admitted,
 }
 
 impl IndexSegment {
@@ -52,16 +54,17 @@ impl IndexSegment {
             (0..columns.cells.len() as u32)
                 .map(|cell| fits[columns.profiles_of(cell)].iter().copied().max().unwrap_or(0))
         });
-        let room = |each: usize| (columns.prices.len() * each).max(LEAST_CACHED_BYTES);
+        let room = (columns.prices.len() * CACHED_WORD_BYTES).max(LEAST_CACHED_BYTES);
         let counts = [taxonomy.interests().len(), taxonomy.kinds().len(), Trait::ALL.len()];
         Self {
             cheapest: bits::of(&columns.after_cheaper, |after| *after == 0),
             least_after_cheaper: columns.after_cheaper.chunks(BLOCK).map(least).collect(),
-            first_prices: columns.prices.iter().copied().step_by(BLOCK).collect(),
+            price_samples: [2, 1]
+                .map(|level| columns.prices.iter().copied().step_by(PRICES_A_SAMPLE.pow(level)).collect()),
             cell_occasions: best_fits.collect(),
             tag_lanes: counts.map(|count| (0..count).map(|_| OnceLock::new()).collect()),
-            word_lanes: Cache::new(room(CACHED_WORD_BYTES), |lane| lane.as_ref().map_or(0, |lane| lane.bytes())),
-            admitted: Cache::new(room(CACHED_SET_BYTES), |set| set.as_deref().map_or(0, size_of_val)),
+            word_lanes: Cache::new(room, |lane| lane.as_ref().map_or(0, |lane| lane.bytes())),
+            admitted: Admitted::new(&columns, records.dictionary.facts.len()),
             columns,
             postings,
             records,
@@ -99,22 +102,17 @@ impl IndexSegment {
         kept.get().cloned().map_or_else(|| make().map(|lane| kept.get_or_init(|| lane).clone()), Ok)
     }
 
-    /// The documents whose facts have a fit. `None` if all do.
-    pub(crate) fn admitted(&self, fits: &Fits) -> Option<Arc<[u64]>> {
-        self.admitted.get(fits.admitted, || {
-            let is_admitted = |cell: &u32| fits.by_facts[self.columns.cells[*cell as usize].facts as usize] > 0.0;
-            let profiles: Vec<bool> = self.columns.profile_cells.iter().map(is_admitted).collect();
-            let documents = || bits::of(&self.columns.document_profiles, |profile| profiles[*profile as usize]).into();
-            profiles.contains(&false).then(documents)
-        })
-    }
-
     /// How many documents cost this much or less.
     pub(crate) fn documents_up_to(&self, PriceKey(highest): PriceKey) -> u32 {
-        // The blocks' first prices stay in the processor's cache, where the prices themselves do not.
-        let start = self.first_prices.partition_point(|price| *price <= highest).saturating_sub(1) * BLOCK;
-        let block = &self.columns.prices[start..self.columns.prices.len().min(start + BLOCK)];
-        (start + block.partition_point(|price| *price <= highest)) as u32
+        // A few lines of the processor's cache are read at each level, where halving would read a new one each time.
+        let levels = self.price_samples.iter().chain([&self.columns.prices]).enumerate();
+        levels.fold(0_usize, |above, (level, prices)| {
+            let start = above.saturating_sub(1) * PRICES_A_SAMPLE;
+            match level {
+                0 => prices.partition_point(|price| *price <= highest),
+                _ => start + prices[start..].iter().take(PRICES_A_SAMPLE).filter(|price| **price <= highest).count(),
+            }
+        }) as u32
     }
 
     /// The products that have this id, or a variant with it.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use giftgenius_catalog::Gift;
 use giftgenius_taxonomy::{Audience, Tagged, Tags};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::card::Card;
 use super::columns::Slot;
@@ -17,7 +16,7 @@ use crate::error::invalid;
 use crate::meaning::vector::Vectors;
 use crate::store::Store;
 
-const CACHED_FITS_BYTES: usize = 32 << 20;
+const CACHED_FITS_BYTES: usize = 16 << 20;
 
 /// All that the rules ask about a product, beside price and stock. Many products share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,8 +41,8 @@ pub(crate) struct Dictionary {
 /// How well each of a dictionary's facts suit one recipient.
 pub(crate) struct Fits {
     pub(crate) by_facts: Vec<f32>,
-    /// The same for recipients who may be offered the same things.
-    pub(crate) admitted: u128,
+    /// Those that have any.
+    pub(crate) admitted: Vec<u64>,
 }
 
 /// Shared by the index segments that were written together.
@@ -87,7 +86,7 @@ impl Records {
     pub(crate) fn fits(&self, key: Option<u128>, fit: &dyn Fn(&Facts) -> f32) -> Arc<Fits> {
         let make = || {
             let by_facts: Vec<f32> = self.dictionary.facts.iter().map(|facts| fit(facts).max(0.0)).collect();
-            let admitted = xxh3_128(bytemuck::cast_slice(&bits::of(&by_facts, |fit| *fit > 0.0)));
+            let admitted = bits::of(&by_facts, |fit| *fit > 0.0);
             Arc::new(Fits { by_facts, admitted })
         };
         key.map_or_else(make, |key| self.fits.get(key, make))

@@ -15,6 +15,36 @@ pub(crate) struct Run {
     pub(crate) start: u32,
 }
 
+/// The most that some documents are worth, and where the first and the last of them stand. It is coarse, so that a
+/// cell's profiles take few lines of the processor's cache.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    merit: u16,
+    /// Each is one of 256 stretches of the documents.
+    pub(crate) first: u8,
+    pub(crate) last: u8,
+}
+
+impl Reach {
+    const MERIT_STEPS: f32 = 8_192.0;
+
+    fn of(parts: impl Iterator<Item = Self>) -> Self {
+        parts.fold(Self { merit: 0, first: u8::MAX, last: 0 }, |all, one| Self {
+            merit: all.merit.max(one.merit),
+            first: all.first.min(one.first),
+            last: all.last.max(one.last),
+        })
+    }
+
+    pub(crate) fn merit(self) -> f32 {
+        f32::from(self.merit) * (1.0 / Self::MERIT_STEPS)
+    }
+}
+
+pub(crate) fn stretch_of(document: u32, documents: usize) -> u8 {
+    (u64::from(document) * 256 / documents as u64) as u8
+}
+
 /// Products, in order, each with its factor.
 pub(crate) type Favoured = [(u32, f32)];
 
@@ -24,8 +54,8 @@ pub(crate) struct Standing {
     pub(crate) runs: Vec<Run>,
     /// By profile, its first and best run. One more ends the last.
     pub(crate) first_runs: Vec<u32>,
-    pub(crate) best_in_profiles: Vec<f32>,
-    pub(crate) best_in_cells: Vec<f32>,
+    pub(crate) profiles: Vec<Reach>,
+    pub(crate) cells: Vec<Reach>,
     pub(crate) favoured: HashMap<InterestId, Vec<(u32, f32)>>,
 }
 
@@ -57,26 +87,31 @@ impl Standing {
             ends[*profile as usize] += 1;
         }
         let (mut runs, mut first_runs, mut start) = (Vec::new(), Vec::with_capacity(ends.len()), 0);
+        let mut profiles = Vec::with_capacity(ends.len());
         let merit_of = |document: &u32| merits[*document as usize];
         for end in &ends[..ends.len() - 1] {
             first_runs.push(runs.len() as u32);
             let own = &mut documents[start..*end];
+            profiles.push(Reach::of(own.iter().map(|one| {
+                let stretch = stretch_of(*one, merits.len());
+                Reach { merit: (merit_of(one) * Reach::MERIT_STEPS).ceil() as u16, first: stretch, last: stretch }
+            })));
             own.sort_by(|one, other| merit_of(other).total_cmp(&merit_of(one)));
             for run in own.chunk_by(|one, next| merit_of(one) == merit_of(next)) {
                 runs.push(Run { merit: merit_of(&run[0]), start: start as u32 });
                 start += run.len();
             }
         }
-        let best_in_profiles: Vec<f32> = first_runs.iter().map(|run| runs[*run as usize].merit).collect();
         first_runs.push(runs.len() as u32);
         runs.push(Run { merit: 0.0, start: start as u32 });
         runs.shrink_to_fit();
-        let best_in_cell = |cell| best_in_profiles[columns.profiles_of(cell)].iter().copied().fold(0.0, f32::max);
-        let best_in_cells = (0..columns.cells.len() as u32).map(best_in_cell).collect();
+        let cells = (0..columns.cells.len() as u32)
+            .map(|cell| Reach::of(profiles[columns.profiles_of(cell)].iter().copied()))
+            .collect();
         let favoured = learnt.favours.iter().filter_map(|(interest, factors)| {
             Some((taxonomy.interest_by_id(interest)?, index_segment.located(factors)))
                 .filter(|(_, own)| !own.is_empty())
         });
-        Self { documents, runs, first_runs, best_in_profiles, best_in_cells, favoured: favoured.collect() }
+        Self { documents, runs, first_runs, profiles, cells, favoured: favoured.collect() }
     }
 }

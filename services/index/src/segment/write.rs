@@ -24,9 +24,11 @@ const SPLIT_FROM: usize = 20_000;
 const PROGRESS_STEP: usize = 4_096;
 
 impl IndexSegment {
-    /// Splits products evenly, into an even number of shares if there are many. Each cell's stay together.
+    /// Splits products evenly, into an even number of shares if there are many. Like products stay together.
     pub(crate) fn shares(drafts: &mut [Draft]) -> Vec<&[Draft]> {
-        drafts.sort_unstable_by_key(|draft| (draft.idea, draft.facts, draft.signature, draft.slot.tags_start));
+        drafts.sort_unstable_by_key(|draft| {
+            (draft.idea, draft.facts, draft.leaning, draft.signature, draft.slot.tags_start)
+        });
         let count = if drafts.len() < SPLIT_FROM { 1 } else { drafts.len().div_ceil(MAX_PRODUCTS).next_multiple_of(2) };
         drafts.chunks(drafts.len().div_ceil(count).max(1)).collect()
     }
@@ -57,7 +59,10 @@ fn grouped(drafts: &[Draft]) -> (Vec<u32>, Vec<u32>, Vec<Cell>) {
     for draft in drafts {
         let own = ((draft.idea, draft.facts), draft.signature);
         if !draft.candidates.is_empty() && last != Some(own) {
-            if last.replace(own).is_none_or(|(cell, _)| cell != own.0) {
+            let is_full = cells
+                .last()
+                .is_some_and(|cell: &Cell| profile_cells.len() - cell.first_profile as usize == Cell::MAX_PROFILES);
+            if last.replace(own).is_none_or(|(cell, _)| cell != own.0) || is_full {
                 cells.push(Cell {
                     idea: draft.idea.into(),
                     facts: draft.facts,
