@@ -23,8 +23,10 @@ pub(crate) fn weight(day: Date) -> f64 {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Response {
-    /// In this place, from 1.
-    Shown(usize),
+    Shown,
+    /// It was in this place, from 1, of a list that got a vote. Other lists count for nothing, since anyone can ask
+    /// for any number of them.
+    Rivalled(usize),
     Clicked,
     Ordered,
     Voted(f64),
@@ -62,9 +64,8 @@ impl Tally {
         let own = self.sightings.entry((interest, gift)).or_default();
         own.last_day = own.last_day.max(day);
         match response {
-            Response::Shown(place) => {
-                (own.shown, own.looks) = (own.shown + 1, own.looks + chance_of_a_look(place) * weight(day));
-            }
+            Response::Shown => own.shown += 1,
+            Response::Rivalled(place) => own.looks += chance_of_a_look(place) * weight(day),
             Response::Clicked => own.clicks += 1,
             Response::Ordered => own.orders += 1,
             Response::Voted(votes) => own.votes += votes * weight(day),
@@ -82,6 +83,6 @@ impl Tally {
                 self.add(figure, day, &miss_name(asked.budget_up_to, asked.life_stage.as_deref(), wish), 1)
             });
         }
-        (1..).zip(shown).for_each(|(place, one)| self.sight(one, day, Response::Shown(place)));
+        shown.into_iter().for_each(|one| self.sight(one, day, Response::Shown));
     }
 }

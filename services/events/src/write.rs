@@ -41,13 +41,18 @@ async fn click(
     day: Date,
     tally: &mut Tally,
 ) -> sqlx::Result<bool> {
-    let Some(shown) = shown_in(connection, id).await? else { return Ok(false) };
-    let Some((place, shown)) = (1i64..).zip(shown).find(|(_, Shown(own, _))| own == gift) else { return Ok(true) };
+    let Some(list) = shown_in(connection, id).await? else { return Ok(false) };
+    let Some((place, shown)) = (1i64..).zip(list.clone()).find(|(_, Shown(own, _))| own == gift) else {
+        return Ok(true);
+    };
     let insert = sqlx::query("INSERT INTO giftgenius_clicks VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
     if insert.bind(id.to_string()).bind(gift).bind(place).execute(&mut *connection).await?.rows_affected() > 0 {
         let vote = sqlx::query("INSERT INTO giftgenius_voters VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
         let vote = vote.bind(gift).bind(i64::from(voter.0)).bind(day.to_string());
-        tally.sight(shown.clone(), day, Response::Voted(vote.execute(connection).await?.rows_affected() as f64));
+        if vote.execute(connection).await?.rows_affected() > 0 {
+            tally.sight(shown.clone(), day, Response::Voted(1.0));
+            (1..).zip(list).for_each(|(place, one)| tally.sight(one, day, Response::Rivalled(place)));
+        }
         tally.add("clicks", day, "", 1);
         tally.sight(shown, day, Response::Clicked);
     }

@@ -113,7 +113,7 @@ async fn the_first_releases_counts_carry_over_once() {
 }
 
 #[tokio::test]
-async fn looks_count_by_place_a_callers_clicks_once_and_only_paid_orders() {
+async fn a_callers_clicks_and_lists_count_once_and_only_paid_orders_count() {
     let (folder, ids) = (tempfile::tempdir().unwrap(), [(); 10].map(|()| AnswerId::at(moment())));
     let store = open(&folder).await;
     let seen = async |days: i64| {
@@ -125,11 +125,11 @@ async fn looks_count_by_place_a_callers_clicks_once_and_only_paid_orders() {
             .await;
     }
     write(&store, [order(&ids[0], None)]).await;
-    assert_eq!(seen(0).await, ["cup 10.0 0.0", "pot 6.2 2.0"]);
+    assert_eq!(seen(0).await, ["cup 2.0 0.0", "pot 1.2 2.0"]);
     write(&store, [order(&ids[0], Some(true))]).await;
-    assert_eq!(seen(90).await, ["cup 5.0 0.0", "pot 3.1 2.5"]);
+    assert_eq!(seen(90).await, ["cup 1.0 0.0", "pot 0.6 2.5"]);
     write(&store, [order(&ids[0], Some(false))]).await;
-    assert_eq!(seen(0).await[1], "pot 6.2 2.0");
+    assert_eq!(seen(0).await[1], "pot 1.2 2.0");
 
     store.forget_responses().await.unwrap();
     assert_eq!((seen(0).await.len(), report(&store).await.figures.clicks), (0, 10));
@@ -148,7 +148,8 @@ async fn a_database_of_format_1_keeps_its_figures_and_learns_from_then_on() {
     sqlx::raw_sql(back_to_1).execute(&database.await.unwrap().pool).await.unwrap();
 
     let store = open(&folder).await;
-    write(&store, [answer(&AnswerId::at(moment()), &["cup"])]).await;
+    let click = Event::Click(id, "cup".into(), Voter::of("", "cup"));
+    write(&store, [answer(&AnswerId::at(moment()), &["cup"]), click]).await;
     assert_eq!(store.most_shown(report(&store).await.from, 9).await.unwrap()[0].shown, 2);
     assert_eq!(store.responses(moment()).await.unwrap()[0].looks.round(), 1.0);
 }

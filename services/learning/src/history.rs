@@ -8,6 +8,7 @@ use crate::lesson::{Day, Favours, Key, Lesson, Order, Refund};
 
 /// Older orders have faded, and have had their say on two seasons.
 const KEPT_DAYS: Day = 800;
+const DAYS_TO_PAY: Day = 21;
 /// The day of the products that were there when learning began.
 pub(crate) const ALWAYS: Day = 0;
 
@@ -35,9 +36,12 @@ impl History {
         self.baskets().iter().filter(|(_, lines)| lines.iter().any(|(_, quantity)| *quantity > 0)).count()
     }
 
-    /// Time zones may put one order on two days.
+    /// Time zones may put one order on two days. An export may date it by its payment, and a webhook by its making.
     fn known(&self, order: &Order) -> Option<&Order> {
-        self.orders.range((order.number, order.day - 1)..=(order.number, order.day + 1)).next().map(|(_, own)| own)
+        let near = self.orders.range((order.number, order.day - DAYS_TO_PAY)..=(order.number, order.day + DAYS_TO_PAY));
+        let apart = |own: &&Order| (own.day - order.day).abs();
+        let is_dated_otherwise = |own: &Order| [own, order].iter().any(|one| one.as_of > 0 && !one.lines.is_empty());
+        near.map(|(_, own)| own).filter(|own| apart(own) <= 1 || is_dated_otherwise(own)).min_by_key(apart)
     }
 
     /// Whether it tells anything new. Of two states of one moment, the void one is the later.

@@ -27,7 +27,7 @@ pub fn chance_of_a_look(place: usize) -> f64 {
 pub struct Response {
     pub interest: String,
     pub gift_id: String,
-    /// Its showings, each counted by its [`chance_of_a_look`].
+    /// Its showings in lists that got a vote, each counted by its [`chance_of_a_look`].
     pub looks: f64,
     pub votes: f64,
 }

@@ -1,6 +1,6 @@
 // The shapes that the server sends, and those that the modules pass to each other.
 
-type WordGroups = typeof import("../../../index-data/pages/en.json");
+type WordGroups = typeof import("../../../index-data/languages/en/pages.json");
 type Words = WordGroups["cards"] & WordGroups["finder"] & WordGroups["preview"];
 type Plural = Partial<Record<Intl.LDMLPluralRule, string>> & { other: string };
 type Child = Node | string | false | null | undefined;

@@ -1,4 +1,4 @@
-//! The jobs of the words that only shoppers use. `talk.toml` lists and explains them.
+//! The jobs of the words that only shoppers use. English's `talk.toml` lists and explains them.
 
 use giftgenius_catalog::Currency;
 use serde::Deserialize;

@@ -1,6 +1,6 @@
 //! Finds a platform's product in the catalog, and keeps what a feed has said of it and a webhook cannot.
 
-use giftgenius_catalog::{Gift, GiftId, Variant};
+use giftgenius_catalog::{Gift, GiftId, IdOwner, Variant};
 use giftgenius_feeds::Pushed;
 use giftgenius_index::Change;
 use jiff::Timestamp;
@@ -8,23 +8,16 @@ use jiff::Timestamp;
 use crate::delivery::{Delivery, Result};
 
 impl Delivery<'_> {
-    /// The product that has the first of these as its id, as a variant's, or as a code that no other product has.
-    pub(crate) fn on_offer(&self, codes: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Option<Gift>> {
-        let index = &self.service.index;
-        for code in codes.into_iter().filter(|code| !code.as_ref().is_empty()) {
-            if let Some(gift) = index.latest(code.as_ref())? {
-                return Ok(Some(gift));
-            } else if let Ok([gift]) = <[Gift; 1]>::try_from(index.latest_with_sku(code.as_ref(), 2)?) {
-                return Ok(Some(gift));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The same, or else the feed's product of such an id, which may have been withdrawn since.
-    pub(crate) fn known(&self, codes: &[String]) -> Result<Option<Gift>> {
-        let fed = || codes.iter().find_map(|code| self.service.index.as_fed(code).transpose()).transpose();
-        Ok(self.on_offer(codes)?.map_or_else(fed, |gift| Ok(Some(gift)))?)
+    /// The product with the first of these ids or aliases, else with the SKU, else the feed's, which has been withdrawn.
+    pub(crate) fn known(&self, ids: &[String], sku: &str) -> Result<Option<Gift>> {
+        let (index, ids) = (&self.service.index, || ids.iter().filter(|id| !id.is_empty()));
+        let by_id = |id: &String| if id.starts_with("shopify:") { index.latest_by_sku(id) } else { index.latest(id) };
+        let first = ids().find_map(|id| by_id(id).transpose()).transpose()?;
+        // A feed that has numeric SKUs for ids may have the platform's number on another product.
+        let is_doubtful = |gift: &Gift| gift.variants.iter().all(|own| own.id_owner == IdOwner::Nobody);
+        let by_sku = (!sku.is_empty() && first.as_ref().is_none_or(is_doubtful)).then(|| index.latest_by_sku(sku));
+        let fed = || ids().find_map(|id| index.as_fed(id).transpose()).transpose();
+        Ok(by_sku.transpose()?.flatten().or(first).map_or_else(fed, |gift| Ok(Some(gift)))?)
     }
 
     pub(crate) fn read(&self, known: Option<&Gift>, read: impl FnOnce(&Pushed) -> Option<Gift>) -> Option<Gift> {
@@ -63,6 +56,11 @@ pub(crate) fn completed_variant(new: Variant, known: &Variant) -> Variant {
     let lead_days = if known.stock.is_none() && new.stock.is_some() { 0 } else { known.lead_days };
     Variant {
         lead_days: new.lead_days.max(lead_days),
+        id_owner: if new.id == known.id && known.id_owner == IdOwner::Nobody { IdOwner::Nobody } else { new.id_owner },
+        // WooCommerce's bodies say whether the limit is one.
+        max_quantity: new
+            .max_quantity
+            .or(known.max_quantity.filter(|most| *most > 1 || new.id_owner == IdOwner::Shopify)),
         released: known.released,
         expires: known.expires,
         url: new.url.or(known.url.clone()),

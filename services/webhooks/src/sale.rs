@@ -14,24 +14,36 @@ pub(crate) fn day(order: &Value, key: &'static str) -> Result<Date> {
     text(&order[key]).get(..10).and_then(|date| date.parse().ok()).ok_or(Refusal::Lacks(key))
 }
 
+pub(crate) struct SoldLine {
+    /// The platform's.
+    variant_id: String,
+    /// `None` if the catalog lacks it.
+    product: Option<Key>,
+    quantity: u32,
+}
+
+pub(crate) fn known_lines(lines: &[SoldLine]) -> Vec<(Key, i32)> {
+    lines.iter().filter_map(|line| Some((line.product?, line.quantity as i32))).collect()
+}
+
 pub(crate) struct Sale<'a> {
     pub(crate) number: &'a str,
     pub(crate) platform_id: Option<Key>,
     pub(crate) day: Date,
     pub(crate) as_of: Timestamp,
-    /// `None` while it is neither paid nor void.
+    /// `None` while it is neither paid nor void. It is `Expired` where our link may yet lead to another order.
     pub(crate) status: Option<Status>,
-    pub(crate) lines: Vec<(Key, i32)>,
+    pub(crate) lines: Vec<SoldLine>,
     pub(crate) is_test: bool,
     /// The id that our checkout link gave it.
     pub(crate) ours: Option<&'a str>,
 }
 
 impl Delivery<'_> {
-    /// The product of a line and its quantity, if the catalog has it under one of these codes.
-    pub(crate) fn line(&self, codes: &[String], quantity: &Value) -> Result<Option<(Key, i32)>> {
-        let gift = block_in_place(|| self.known(codes))?;
-        Ok(gift.map(|gift| (Key::of(&gift.id.0), stock(quantity).unwrap_or(0) as i32)))
+    /// The first of `ids` is the variant's.
+    pub(crate) fn line(&self, ids: &[String], sku: &Value, quantity: &Value) -> Result<SoldLine> {
+        let product = block_in_place(|| self.known(ids, text(sku)))?.map(|gift| Key::of(&gift.id.0));
+        Ok(SoldLine { variant_id: ids[0].clone(), product, quantity: stock(quantity).unwrap_or(0) })
     }
 
     /// Gives one of our orders the status that `choose` finds for its lines, if any.
@@ -61,15 +73,17 @@ impl Delivery<'_> {
             day: day_of(sale.day),
             as_of: sale.as_of.as_second(),
             platform_id: sale.platform_id,
-            is_void: status == Status::Cancelled,
-            lines: sale.lines,
+            is_void: status != Status::Paid,
+            lines: known_lines(&sale.lines),
         };
         order.add_up_lines();
         if let Some(ours) = sale.ours {
             // A shopper can change the cart that our link has filled.
             let is_bought = |line: &Line| {
-                let product = Key::of(&line.gift_id.0);
-                order.lines.iter().any(|(own, quantity)| *own == product && *quantity as u32 >= line.quantity)
+                let is_it = |own: &&SoldLine| {
+                    own.product == Some(Key::of(&line.gift_id.0)) || own.variant_id == line.variant_id.0
+                };
+                sale.lines.iter().filter(is_it).map(|own| u64::from(own.quantity)).sum::<u64>() >= line.quantity.into()
             };
             let choose = |lines: &[Line]| {
                 let is_refunded = sale.platform_id.is_some_and(|id| self.is_refunded(id, lines));

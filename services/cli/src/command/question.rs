@@ -15,7 +15,7 @@ pub(crate) struct Conditions {
     /// The budget's currency [default: the catalog's]
     #[arg(long, value_name = "CODE", requires = "budget")]
     currency: Option<String>,
-    /// The language of reasons, such as en, uk or az [default: the description's, or else the shop's]
+    /// The language of reasons, such as en or de [default: the description's, or else the shop's]
     #[arg(long)]
     locale: Option<String>,
     /// The recipient's age in years

@@ -96,6 +96,36 @@ fn the_newest_body_of_a_product_counts_and_outlasts_a_kill() {
 }
 
 #[test]
+fn an_id_that_is_a_handle_follows_it_and_may_pass_to_another_product() {
+    let (shop, at) = shop();
+    let server = shop.serve();
+    let mat = |id: u64, handle: &str| product(id, handle, "Cork Yoga Mat", &[variant(id * 10, "One", "", "60.00", 3)]);
+    send(&server, "products/create", at(10), &mat(3, "mat"));
+    send(&server, "products/create", at(30), &mat(4, "mat"));
+    send(&server, "products/update", at(20), &mat(3, "old-mat"));
+    expect_variants(&server, "old-mat", &["30 60 in"]);
+    send(&server, "products/update", at(40), &mat(3, "older-mat"));
+    expect_variants(&server, "old-mat", &[]);
+    assert_eq!(server.client().gifts_for("yoga", 100), ["mat", "older-mat"]);
+    expect_variants(&server, "mat", &["40 60 in"]);
+}
+
+#[test]
+fn one_locations_level_does_not_sell_out_what_the_products_body_still_counts() {
+    let (shop, at) = shop();
+    let server = shop.serve();
+    send(&server, "products/update", at(10), &teapot("30.00", 50));
+    send(
+        &server,
+        "inventory_levels/update",
+        at(11),
+        &json!({ "inventory_item_id": 911, "location_id": 7, "available": 0 }),
+    );
+    drop(server);
+    expect_variants(&shop.serve(), "teapot", &["11 30 in", "12 40 in"]);
+}
+
+#[test]
 fn a_deletion_holds_though_it_overtakes_the_products_creation() {
     let (shop, at) = shop();
     let server = shop.serve();

@@ -85,7 +85,7 @@ fn the_ping_is_answered_and_the_newest_body_of_a_product_counts() {
     send(&server, "product.deleted", &json!({ "id": 10 }));
     send(&server, "product.updated", &simple(10, "Wooden Chess Set", "50", at(30)));
     expect_variants(&server, "10", &[]);
-    send(&server, "product.restored", &simple(10, "Wooden Chess Set", "47", at(9_000)));
+    send(&server, "product.restored", &simple(10, "Wooden Chess Set", "47", at(40)));
     expect_variants(&server, "10", &["10 47 in"]);
     assert_eq!(send(&server, "product.deleted", &json!({ "id": 77 })), "unknown product");
     assert_eq!(send(&server, "coupon.created", &json!({ "id": 77 })), "unknown topic");
@@ -111,6 +111,27 @@ fn variations_come_apart_from_their_product_and_in_any_order() {
     send(&server, "product.updated", &with(variable(&[22, 23], at(40)), json!({ "status": "draft" })));
     send(&server, "product.updated", &variation(22, "Large", "43", at(50)));
     expect_variants(&server, "20", &[]);
+    // The feed's prices are outdated, so the product's own lowest stands for its variations.
+    send(&server, "product.updated", &with(variable(&[22, 23], at(60)), json!({ "price": "43" })));
+    send(
+        &server,
+        "product.updated",
+        &with(variation(23, "Huge", "55", at(70)), json!({ "stock_status": "outofstock" })),
+    );
+    expect_variants(&server, "20", &["20 43 in"]);
+}
+
+#[test]
+fn an_older_body_of_a_product_leaves_newer_variations_alone_and_a_sku_is_no_id() {
+    let (shop, at) = shop();
+    let server = shop.serve();
+    send(&server, "product.updated", &variation(21, "Small", "31", at(30)));
+    send(&server, "product.created", &variation(23, "Huge", "55", at(30)));
+    send(&server, "product.updated", &with(variable(&[21, 22], at(20)), json!({ "stock_status": "outofstock" })));
+    send(&server, "product.created", &with(simple(57, "Cork Yoga Mat", "60", at(10)), json!({ "sku": "10" })));
+    expect_variants(&server, "57", &["57 60 in"]);
+    expect_variants(&server, "20", &["21 31 in", "22 40 out", "23 55 in"]);
+    expect_variants(&server, "10", &["10 45 in"]);
 }
 
 #[test]
@@ -128,7 +149,9 @@ fn orders_settle_ours_and_count_as_sales_until_they_are_refunded() {
         send(&server, "order.updated", &body)
     };
     assert_eq!(order(1, "pending", 5, &paid), "passed over");
+    order(8, "cancelled", 6, &paid);
     order(1, "processing", 10, &paid);
+    order(9, "cancelled", 15, &paid);
     order(2, "refunded", 20, &refunded);
     order(2, "completed", 10, &refunded);
     order(3, "completed", 10, "a campaign of the shop");

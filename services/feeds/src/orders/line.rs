@@ -2,7 +2,7 @@
 
 use crate::value::{holds, is_any, price, squash};
 
-pub(super) const COLUMNS: [&str; 17] = [
+pub(super) const COLUMNS: [&str; 18] = [
     "ordernumber|orderno|order|orderid|ordername|orderreference|orderref|salesorder|incrementid|invoiceno|invoicenumber|\
     invoice|invoiceid|receiptnumber|receiptno|receiptid|receipt|transactionid|transaction|amazonorderid|bestellnummer|\
     bestellung|numérodecommande|commande|númerodepedido|pedido|numerzamówienia|zamówienie|номерзамовлення|замовлення|\
@@ -28,6 +28,7 @@ pub(super) const COLUMNS: [&str; 17] = [
     "lineitemfulfillmentstatus|itemstatus|linestatus",
     "email|customeremail|billingemail|emailbilling|buyeremail|emailaddress",
     "customerid|customernumber|customerno|buyerid|clientid|customeruserid|customer|buyer|client",
+    "netsales|itemssold",
 ];
 
 pub(super) const NEEDS: &str = "it needs a row for each product of an order, with columns for the order (Order), \
@@ -36,7 +37,7 @@ pub(super) const NEEDS: &str = "it needs a row for each product of an order, wit
 const VOID: &str = "cancel|refund|void|fail|restock|return|trash|declin|reject|storn|erstatt|fehlgeschl|annul|rembours|\
     échou|reembols|fallid|anul|zwró|zwrot|nieudan|скасов|поверн|відмін|отмен|возвра|ləğv";
 const IN_PART: &str = "partial|partly|teil|partiel|parcial|częśc|частк|частич";
-const UNPAID: &str = "pending|wcpending|pendingpayment|unpaid|notpaid|awaitingpayment|expired|draft|checkoutdraft|\
+const UNPAID: &str = "pending|wcpending|pendingpayment|unpaid|notpaid|onhold|wconhold|authorized|awaitingpayment|expired|draft|checkoutdraft|\
     wccheckoutdraft|autodraft";
 /// What tills write where they do not know the buyer.
 const NOBODY: &str =
@@ -89,7 +90,8 @@ pub(super) struct Line<'a> {
 /// `2× Mug, large, 1× Teapot`
 fn listed(cell: &str) -> Option<Vec<(Named<'_>, i32)>> {
     let mut parts = cell.split('×');
-    let (mut quantity, mut products, mut start) = (parts.next()?.trim().parse().ok()?, Vec::new(), cell.find('×')?);
+    let (mut quantity, mut products, mut start) =
+        (parts.next()?.trim().trim_start_matches('\'').parse().ok()?, Vec::new(), cell.find('×')?);
     for (sign, _) in cell.match_indices('×').skip(1) {
         let next = cell[start..sign].rsplit_once(',').and_then(|(name, next)| Some((name, next.trim().parse().ok()?)));
         if let Some((name, next)) = next {
@@ -132,7 +134,7 @@ impl Layout {
 
     pub(super) fn read(self, cells: [&str; COLUMNS.len()]) -> Line<'_> {
         let [number, name, id, date, variant, product, sku, line_name, title, count, refunded, rest @ ..] = cells;
-        let [payment, order_status, cancelled, line_status, email, customer] = rest;
+        let [payment, order_status, cancelled, line_status, email, customer, net] = rest;
         let (number, platform_id, name) = match self {
             Self { is_shopify: true, .. } => (name, id, line_name),
             Self { has_number, .. } => {
@@ -144,6 +146,10 @@ impl Layout {
         let products = match quantity(count) {
             _ if status(line_status) == Status::Void => Ok(Vec::new()),
             _ if named.codes.iter().chain([&name]).all(|cell| cell.is_empty()) => Ok(Vec::new()),
+            // A refund's row lists its order's products again, beside those that came back.
+            _ if !self.has_quantity && net.trim_start_matches('\'').starts_with('-') => {
+                Ok(listed(title).into_iter().flatten().filter(|(_, quantity)| *quantity < 0).collect())
+            }
             _ if !self.has_quantity => listed(title).ok_or_else(|| "no column gives the quantity".to_owned()),
             Some(count) => Ok(vec![(named, count - quantity(refunded).unwrap_or(0).abs().min(count.max(0)))]),
             None => Err(format!("the quantity {:?} is not a number", giftgenius_catalog::clip(count, 20))),

@@ -66,8 +66,10 @@ fn woocommerces_analytics_list_an_orders_products_in_one_cell() {
     let text = "Date,Order #,Status,Customer,Product(s),Items sold
 2025-03-04 10:00:00,1,completed,A,\"2× Mug, large, 1× Frame 10×15, 3× pot\",6
 2025-03-05 10:00:00,2,wc-cancelled,B,1× pot,1
+2025-03-09 10:00:00,1,completed,A,\"-1× pot, 2× Mug, large, 3× pot\",-1
+2025-03-09 10:00:00,3,on-hold,C,1× pot,1
 ";
-    assert_eq!(orders(text), ["1 on 4 3 pot 2 Mug, large 1 Frame 10×15", "2 on 5 void"]);
+    assert_eq!(orders(text), ["1 on 4 3 pot 2 Mug, large 1 Frame 10×15", "1 on 9 -1 pot", "2 on 5 void"]);
 }
 
 #[test]

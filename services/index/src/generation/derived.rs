@@ -32,7 +32,7 @@ use crate::segment::records::{Dictionary, Records};
 use crate::store::{Place, Store};
 
 /// Raise it when the columns, the terms or the stored tags change shape.
-const LAYOUT: u32 = 4;
+const LAYOUT: u32 = 5;
 pub(super) const TAGS: &str = "tags";
 /// The taxonomy's examples, then the products. The model's checksum follows in the name.
 const VECTORS: &str = "vectors";

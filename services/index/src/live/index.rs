@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use arc_swap::ArcSwap;
 use foldhash::HashSet;
-use giftgenius_catalog::{Gift, GiftId};
+use giftgenius_catalog::{Gift, GiftId, IdOwner};
 use giftgenius_learning::{Day, day_of};
 use jiff::{SignedDuration, Timestamp};
 
@@ -231,6 +231,17 @@ impl LiveIndex {
             }
         }
         Ok(gifts)
+    }
+
+    /// The one product that has this SKU or alias, or whose feed gave it as an id. A platform's own number is no SKU.
+    pub fn latest_by_sku(&self, sku: &str) -> Result<Option<Gift>> {
+        let is_platforms = |gift: &Gift| {
+            gift.variants.iter().any(|own| matches!(own.id_owner, IdOwner::Shopify | IdOwner::WooCommerce))
+        };
+        match <[Gift; 1]>::try_from(self.latest_with_sku(sku, 2)?) {
+            Ok([gift]) => Ok(Some(gift)),
+            Err(_) => Ok(self.latest(sku)?.filter(|gift| !is_platforms(gift) || sku.parse::<u64>().is_err())),
+        }
     }
 
     /// A product as its feed gave it, whatever has happened to it since.

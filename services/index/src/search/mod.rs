@@ -28,6 +28,22 @@ use crate::snapshot::Snapshot;
 /// Large searches under way in this process. While there are several, the cores are better spent on one each.
 static SEARCHES: AtomicUsize = AtomicUsize::new(0);
 
+struct LargeSearch {
+    is_alone: bool,
+}
+
+impl LargeSearch {
+    fn begin() -> Self {
+        Self { is_alone: SEARCHES.fetch_add(1, Ordering::Relaxed) == 0 }
+    }
+}
+
+impl Drop for LargeSearch {
+    fn drop(&mut self) {
+        SEARCHES.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
 /// What one layer has.
 #[derive(Default)]
 struct Share<'a> {
@@ -61,22 +77,23 @@ impl Snapshot {
             fits.resize(fits.len() + group.len(), own);
         }
         let documents: usize = self.layers.iter().map(|layer| layer.index_segment.columns.prices.len()).sum();
-        let is_large = documents >= query.shared_from;
-        let is_shared = is_large && SEARCHES.fetch_add(1, Ordering::Relaxed) == 0;
+        let large = (documents >= query.shared_from).then(LargeSearch::begin);
+        let is_shared = large.as_ref().is_some_and(|own| own.is_alone);
         let share = |(number, fits)| self.share(query, number, fits);
         let shares: io::Result<Vec<Share>> = match is_shared {
             true => fits.par_iter().enumerate().map(share).collect(),
             false => fits.iter().enumerate().map(share).collect(),
         };
-        if is_large {
-            SEARCHES.fetch_sub(1, Ordering::Relaxed);
-        }
         let shares = shares.at("the index".as_ref())?;
         let prices = || shares.iter().filter_map(|share| share.price_span).flatten();
         let (total, price_span) = (shares.iter().map(|share| share.total).sum(), prices().min().zip(prices().max()));
         let fields: Vec<Field> = shares.into_iter().filter_map(|share| share.field).collect();
         let list = |ask: usize| if fields.is_empty() { Vec::new() } else { best::hits(&fields, ask, query.keep) };
-        Ok(Found { lists: (0..query.asks.len().max(1)).map(list).collect(), total, price_span })
+        let lists = match query.asks.len() {
+            several @ 2.. if is_shared => (0..several).into_par_iter().map(list).collect(),
+            asks => (0..asks.max(1)).map(list).collect(),
+        };
+        Ok(Found { lists, total, price_span })
     }
 
     pub fn facts(&self, hit: &Hit) -> &Facts {

@@ -68,7 +68,7 @@ impl Default for Query<'_> {
 impl Query<'_> {
     /// Whether a document has enough stock, and leaves in time.
     pub(super) fn is_met_by(&self, supply: Supply) -> bool {
-        supply.stock >= self.quantity && self.max_lead_days.is_none_or(|most| supply.lead_days <= most.into())
+        u32::from(supply.stock) >= self.quantity && self.max_lead_days.is_none_or(|most| supply.lead_days <= most)
     }
 }
 

@@ -8,7 +8,7 @@ use super::standing::Standing;
 use crate::bits;
 
 const WEIGHED: usize = 4;
-const KEPT: usize = 96;
+const KEPT: usize = 64;
 
 struct Set {
     /// Of its facts.

@@ -77,8 +77,9 @@ pub(crate) struct Detail {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Supply {
-    pub(crate) stock: u32,
-    pub(crate) lead_days: u32,
+    /// No request is for more than this can hold.
+    pub(crate) stock: u16,
+    pub(crate) lead_days: u16,
 }
 
 /// Where a product's records are.
@@ -95,12 +96,20 @@ pub(crate) struct Slot {
     pub(crate) after_dearest: u32,
 }
 
+/// An id's hash in two halves, and then its product, with the highest bit set if it is a variant's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct IdEntry {
-    pub(crate) hash: u64,
-    pub(crate) is_variant: u32,
-    pub(crate) product: u32,
+#[repr(transparent)]
+pub(crate) struct IdEntry([u32; 3]);
+
+impl IdEntry {
+    pub(crate) fn new(hash: u64, is_variant: bool, product: u32) -> Self {
+        Self([(hash >> 32) as u32, hash as u32, u32::from(is_variant) << 31 | product])
+    }
+
+    /// `wanted` has the product 0.
+    pub(crate) fn product_if_like(self, wanted: Self) -> Option<u32> {
+        Some(self.0[2] ^ wanted.0[2]).filter(|product| self.0[..2] == wanted.0[..2] && product >> 31 == 0)
+    }
 }
 
 /// The next start or end of a product's sale.

@@ -66,8 +66,9 @@ fn candidates(gift: &Gift, rates: &Rates, now: Timestamp) -> Result<Box<[Candida
             id: gift.id.0.clone(),
             cause: format!("there is no rate from {} to {}", price.currency, rates.catalog()),
         })?;
-        let lead_days = if gift.fulfilment.ships() { variant.days_to_dispatch(now).into() } else { 0 };
-        let supply = Supply { stock: variant.supply().unwrap_or(u32::MAX), lead_days };
+        let lead_days = if gift.fulfilment.ships() { variant.days_to_dispatch(now) } else { 0 };
+        let supply =
+            Supply { stock: variant.supply().and_then(|count| count.try_into().ok()).unwrap_or(u16::MAX), lead_days };
         all.push(Candidate { price: key.0, variant: place, supply });
     }
     all.sort_by_key(|candidate| candidate.price);

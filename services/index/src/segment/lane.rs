@@ -33,8 +33,10 @@ fn strongest(mut values: Vec<Strong>) -> Vec<Strong> {
 pub(crate) struct Lane {
     /// Empty unless it is dense.
     bits: Vec<u64>,
-    /// Empty where the bits and the profiles say it all.
+    /// Empty if it is dense.
     documents: Vec<u32>,
+    /// With bits and strengths: how many of its documents come before each word of the bits.
+    ranks: Vec<u32>,
     /// Empty where a profile's documents all have the term alike.
     strengths: Vec<u8>,
     cells: Vec<Strong>,
@@ -63,24 +65,25 @@ impl Lane {
         for place in 1..cell_words.len() {
             cell_words[place].0 = cell_words[place - 1].0 + cell_words[place - 1].1.count_ones();
         }
-        let (bits, documents, strengths) = Default::default();
-        let mut lane = Self { bits, documents, strengths, cells, cell_words, starts, profiles };
+        let (bits, documents, ranks, strengths) = Default::default();
+        let mut lane = Self { bits, documents, ranks, strengths, cells, cell_words, starts, profiles };
         if matches.len() * DENSE_FROM >= columns.prices.len() {
             lane.bits = bits::empty(columns.prices.len());
             matches.iter().for_each(|(document, _)| bits::add(&mut lane.bits, *document));
+        } else {
+            lane.documents = matches.iter().map(|(document, _)| *document).collect();
         }
         if !is_of_profiles {
-            (lane.documents, lane.strengths) = matches.iter().copied().unzip();
-        } else if lane.bits.is_empty() {
-            lane.documents = matches.iter().map(|(document, _)| *document).collect();
+            lane.strengths = matches.iter().map(|(_, strength)| *strength).collect();
+            let before = |count: &mut u32, word: &u64| Some(std::mem::replace(count, *count + word.count_ones()));
+            lane.ranks = lane.bits.iter().scan(0, before).collect();
         }
         Some(lane)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        (self.bits.len() + self.cell_words.len()) * 8
-            + self.documents.len() * 5
-            + (self.cells.len() * 2 + self.profiles.len()) * 4
+        let numbers = self.documents.len() + self.ranks.len() + self.cells.len() * 2 + self.profiles.len();
+        (self.bits.len() + self.cell_words.len()) * 8 + numbers * 4 + self.strengths.len()
     }
 
     pub(crate) fn is_of_profiles(&self) -> bool {
@@ -136,6 +139,9 @@ impl Lane {
         } else if self.is_of_profiles() {
             let place = self.profiles.binary_search_by_key(&profile, |own| own.number());
             place.map_or(0, |place| self.profiles[place].strength())
+        } else if let Some(before) = self.ranks.get(document as usize / 64) {
+            let in_word = self.bits[document as usize / 64] & ((1 << (document % 64)) - 1);
+            self.strengths[(before + in_word.count_ones()) as usize]
         } else {
             self.documents.binary_search(&document).map_or(0, |place| self.strengths[place])
         }

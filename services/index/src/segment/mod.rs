@@ -7,6 +7,7 @@ mod admitted;
 mod card;
 pub(crate) mod columns;
 pub(crate) mod draft;
+mod folder;
 pub(crate) mod lane;
 pub(crate) mod opened;
 pub(crate) mod records;

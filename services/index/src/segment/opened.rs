@@ -1,19 +1,19 @@
 //! An index segment in memory, with what searches have prepared of it.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use giftgenius_catalog::PriceKey;
 use giftgenius_learning::Key;
 use giftgenius_taxonomy::{Taxonomy, Trait};
 use jiff::Timestamp;
-use tantivy::directory::RamDirectory;
-use tantivy::{Directory, Index};
+use tantivy::Index;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::admitted::Admitted;
-use super::columns::Columns;
+use super::columns::{Columns, IdEntry};
+use super::folder::Folder;
 use super::lane::Lane;
 use super::records::Records;
 use super::terms::{Postings, Term};
@@ -26,7 +26,7 @@ use crate::matcher::FINENESS;
 pub(crate) const BLOCK: usize = 1_024;
 const PRICES_A_SAMPLE: usize = 32;
 /// What the lanes of words may take, for each document and at least.
-const CACHED_WORD_BYTES: usize = 32;
+const CACHED_WORD_BYTES: usize = 24;
 const LEAST_CACHED_BYTES: usize = 1 << 20;
 
 pub(crate) struct IndexSegment {
@@ -71,17 +71,9 @@ impl IndexSegment {
         }
     }
 
-    /// Its files are read and not mapped, since a mapped file that is overwritten kills the process.
     pub(crate) fn open(folder: &Path, records: Arc<Records>, taxonomy: &Taxonomy) -> io::Result<Self> {
-        let (columns, directory) = (Columns::open(folder)?, RamDirectory::create());
-        for entry in std::fs::read_dir(folder)? {
-            let name = PathBuf::from(entry?.file_name());
-            // tantivy's files have extensions, and the columns have none.
-            if name.extension().is_some() {
-                directory.atomic_write(&name, &std::fs::read(folder.join(&name))?)?;
-            }
-        }
-        Ok(Self::new(columns, Postings::open(&Index::open(directory).map_err(invalid)?)?, records, taxonomy))
+        let postings = Postings::open(&Index::open(Folder(folder.to_owned())).map_err(invalid)?)?;
+        Ok(Self::new(Columns::open(folder)?, postings, records, taxonomy))
     }
 
     /// It is made from the postings when a search first needs it. `None` if no document has the term so strongly.
@@ -117,9 +109,9 @@ impl IndexSegment {
 
     /// The products that have this id, or a variant with it.
     pub(crate) fn products_with(&self, hash: u64, as_variant: bool) -> impl Iterator<Item = u32> {
-        let (ids, wanted) = (&*self.columns.ids, (hash, u32::from(as_variant)));
-        let first = ids.partition_point(|entry| (entry.hash, entry.is_variant) < wanted);
-        ids[first..].iter().take_while(move |entry| (entry.hash, entry.is_variant) == wanted).map(|entry| entry.product)
+        let (ids, wanted) = (&*self.columns.ids, IdEntry::new(hash, as_variant, 0));
+        let from = ids[ids.partition_point(|entry| *entry < wanted)..].iter();
+        from.map_while(move |entry| entry.product_if_like(wanted))
     }
 
     /// Those of some products that it has, by their numbers here and in order.

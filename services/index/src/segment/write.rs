@@ -135,8 +135,8 @@ fn build(
         occasions,
         slots,
         ids: sorted((0..).zip(drafts).flat_map(|(product, draft)| {
-            let variants = draft.variant_hashes.iter().map(move |hash| IdEntry { hash: *hash, is_variant: 1, product });
-            variants.chain([IdEntry { hash: draft.id_hash, is_variant: 0, product }])
+            let variants = draft.variant_hashes.iter().map(move |hash| IdEntry::new(*hash, true, product));
+            variants.chain([IdEntry::new(draft.id_hash, false, product)])
         })),
         price_changes: sorted((0..).zip(drafts).filter_map(|(product, draft)| {
             draft.next_price_change.map(|microsecond| PriceChange { microsecond, product })

@@ -44,10 +44,13 @@ fn simulate(seed: u64) -> (Vec<usize>, Vec<String>) {
             .unwrap()));
         for (place, id) in (0..SHOPPERS_A_DAY).flat_map(|_| (1..).zip(&list)) {
             // Their bias is not the one that learning assumes.
-            let is_clicked = random.random_bool(appeals[id.parse::<usize>().unwrap()] / place as f64);
-            let (looks, votes) = seen.entry(id.clone()).or_default();
-            (*looks, *votes) = (*looks + chance_of_a_look(place), *votes + f64::from(is_clicked));
-            *clicks += usize::from(is_clicked);
+            if random.random_bool(appeals[id.parse::<usize>().unwrap()] / place as f64) {
+                (1..)
+                    .zip(&list)
+                    .for_each(|(place, id)| seen.entry(id.clone()).or_default().0 += chance_of_a_look(place));
+                seen.entry(id.clone()).or_default().1 += 1.0;
+                *clicks += 1;
+            }
         }
         let response = |(id, &(looks, votes)): (&String, _)| Response {
             interest: "coffee".into(),

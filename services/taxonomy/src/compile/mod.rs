@@ -21,7 +21,7 @@ use crate::{
 
 /// A digest of the tags that the test products get, so that indexes are rebuilt when tagging changes.
 /// A test fails, with the new value, when it is out of date.
-pub const ANALYSIS_VERSION: u64 = 0x8ee8_5834_a3c1_019e;
+pub const ANALYSIS_VERSION: u64 = 0x704a_d40d_b204_03ff;
 /// Ids are 16-bit.
 const MAX_TABLES: usize = 20_000;
 

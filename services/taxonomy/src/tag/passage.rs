@@ -109,8 +109,13 @@ impl<'a> Passage<'a> {
         }
     }
 
-    /// In another language's running text, an English name without its capital is one of that language's words.
+    /// In another language's running text, an English name without its capital is one of that language's words. And
+    /// a trade mark, as in "Winzer®", is not the word that it looks like.
     fn drop_false_names(&mut self) {
+        if self.languages.borrows() && self.text.contains(['®', '™']) {
+            let is_marked = |hit: &Hit| self.text[self.tokens.span(hit.places()).end..].starts_with(['®', '™']);
+            self.hits.retain(|hit| hit.language == Language::EN || hit.places().len() > 1 || !is_marked(hit));
+        }
         if self.field == Field::Description && self.languages.borrows() {
             let is_guest = |hit: &Hit| hit.language == Language::EN && hit.places().len() == 1;
             let names = self.hits.iter().filter(|hit| is_guest(hit) && matches!(hit.meaning, Meaning::ProperName(_)));
@@ -135,10 +140,15 @@ impl<'a> Passage<'a> {
     /// Whether a word of a title is in a quoted name. A quotation mark after a number means inches.
     pub(crate) fn is_in_quotes(&self, place: usize) -> bool {
         let (before, after) = self.text.split_at(self.tokens.list[place].span.start);
-        let mark = before.rfind(['"', '“', '”', '«', '»']).filter(|_| self.field == Field::Title);
+        let mark = before.rfind(['"', '“', '”', '«', '»', '„']).filter(|_| self.field == Field::Title);
         mark.is_some_and(|at| {
-            let opens = (at == 0 || before[..at].ends_with(' ')) && !before[at..].starts_with(['”', '»']);
-            let rest = after.split_once(['"', '”', '»']).map(|(_, rest)| rest.trim());
+            // German turns them round: »so«, or „so“.
+            let is_turned =
+                self.languages.borrows() && before[at..].starts_with(['»', '„']) && !before[at..].starts_with("» ");
+            let opens =
+                (at == 0 || before[..at].ends_with(' ')) && (is_turned || !before[at..].starts_with(['”', '»']));
+            let closers: &[char] = if is_turned { &['«', '“', '”', '"'] } else { &['"', '”', '»'] };
+            let rest = after.split_once(closers).map(|(_, rest)| rest.trim());
             // A title that is all in quotes still names the thing.
             opens && rest.is_some_and(|rest| at > 0 || !rest.is_empty())
         })

@@ -33,7 +33,7 @@ pub(super) struct Arguments {
     segments: Vec<String>,
     /// What one gift may cost.
     budget: Option<Budget>,
-    /// Such as en-US, uk-UA or az-AZ. Default the text's own language.
+    /// Such as en-US, de-DE or uk-UA. Default the text's own language.
     locale: Option<String>,
     /// Such as birthday or new_year.
     occasion: Option<String>,

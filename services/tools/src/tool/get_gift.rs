@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     /// The id of a gift from an earlier answer.
     #[schemars(required)]
     gift_id: Option<String>,
-    /// The shopper's locale, such as en-US, uk-UA or az-AZ.
+    /// The shopper's locale, such as en-US, de-DE or uk-UA.
     locale: Option<String>,
     /// Two-letter code of the country to deliver to, for maxDays.
     country: Option<String>,

@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     #[serde(default)]
     #[schemars(length(max = 32))]
     segments: Vec<String>,
-    /// Such as en-US, uk-UA or az-AZ.
+    /// Such as en-US, de-DE or uk-UA.
     locale: Option<String>,
 }
 

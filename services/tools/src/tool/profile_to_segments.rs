@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     interests: Vec<String>,
     #[serde(flatten)]
     recipient: Recipient,
-    /// The shopper's locale, such as en-US, uk-UA or az-AZ.
+    /// The shopper's locale, such as en-US, de-DE or uk-UA.
     locale: Option<String>,
 }
 

@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     /// What one gift may cost.
     #[schemars(required)]
     budget: Option<Budget>,
-    /// The shopper's locale, such as en-US, uk-UA or az-AZ.
+    /// The shopper's locale, such as en-US, de-DE or uk-UA.
     #[schemars(required)]
     locale: Option<String>,
     /// Such as birthday, christmas, new_year, anniversary, wedding, baby_shower, housewarming, graduation, thank_you

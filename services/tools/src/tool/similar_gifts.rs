@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     cheaper: Option<bool>,
     /// What one gift may cost. Send the earlier budget again.
     budget: Option<Budget>,
-    /// The shopper's locale, such as en-US, uk-UA or az-AZ.
+    /// The shopper's locale, such as en-US, de-DE or uk-UA.
     locale: Option<String>,
     #[serde(flatten)]
     filters: Filters,

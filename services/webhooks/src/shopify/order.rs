@@ -9,18 +9,18 @@ use tokio::task::block_in_place;
 
 use crate::delivery::{Delivery, Outcome, Refusal, Result, items, number, text};
 use crate::notes::{note, notes_on};
-use crate::sale::{Sale, day};
+use crate::sale::{Sale, SoldLine, day, known_lines};
 
 /// The subject of the note that names our order, which a refund's body does not.
 fn subject(order: u64) -> String {
     format!("shopify:order:{order}")
 }
 
-fn line(delivery: &Delivery, item: &Value, quantity: &Value) -> Result<Option<(Key, i32)>> {
+fn line(delivery: &Delivery, item: &Value, quantity: &Value) -> Result<SoldLine> {
     let alias = product_alias(&item["product_id"]).unwrap_or_default();
     let last_id = notes_on(&delivery.service.index, &alias).pop().map(|own| own.name).unwrap_or_default();
     let variant = item["variant_id"].as_u64().map(|id| id.to_string()).unwrap_or_default();
-    delivery.line(&[variant, alias, last_id, text(&item["sku"]).to_owned()], quantity)
+    delivery.line(&[variant, alias, last_id], &item["sku"], quantity)
 }
 
 pub(super) async fn changed(delivery: &Delivery<'_>, as_of: Timestamp, is_test: bool) -> Result {
@@ -33,7 +33,7 @@ pub(super) async fn changed(delivery: &Delivery<'_>, as_of: Timestamp, is_test: 
     };
     let ours = items(&body["note_attributes"]).find(|own| own["name"] == "giftgenius_order");
     let ours = ours.map(|own| text(&own["value"])).filter(|id| (1..100).contains(&id.len()));
-    let lines = items(&body["line_items"]).filter_map(|item| line(delivery, item, &item["quantity"]).transpose());
+    let lines = items(&body["line_items"]).map(|item| line(delivery, item, &item["quantity"]));
     let sale = Sale {
         number: body["name"].as_str().ok_or(Refusal::Lacks("name"))?,
         platform_id: Some(Key::of_order(&id.to_string())),
@@ -52,8 +52,8 @@ pub(super) async fn refunded(delivery: &Delivery<'_>) -> Result {
     let (body, index) = (delivery.body, &delivery.service.index);
     let (id, order_id) = (number(body, "id")?, number(body, "order_id")?);
     let lines = items(&body["refund_line_items"]);
-    let lines = lines.filter_map(|own| line(delivery, &own["line_item"], &own["quantity"]).transpose());
-    let (lines, order) = (lines.collect::<Result<Vec<_>>>()?, Key::of_order(&order_id.to_string()));
+    let lines = lines.map(|own| line(delivery, &own["line_item"], &own["quantity"]));
+    let (lines, order) = (known_lines(&lines.collect::<Result<Vec<_>>>()?), Key::of_order(&order_id.to_string()));
     if lines.is_empty() {
         return Ok(Outcome::PassedOver);
     }

@@ -1,4 +1,4 @@
-//! Shopify's products. A body has the whole of one, so the journal's own order of times settles which counts.
+//! Shopify's products. A body has the whole of one, so the newest counts.
 
 use giftgenius_catalog::{Gift, GiftId};
 use giftgenius_feeds::{item_alias, product_alias};
@@ -9,17 +9,39 @@ use serde_json::Value;
 use super::inventory;
 use crate::catalog::{completed, same_variant};
 use crate::delivery::{Delivery, Outcome, Refusal, Result, items, stock, text};
-use crate::notes::{note, notes_on};
+use crate::notes::{Note, note, notes_on};
 
 /// A product's other notes are named after its id in the catalog.
 const DELETED: &str = "";
 
-/// The product's alias, whether it is deleted, and its id in the catalog when it was last heard of.
-fn identity(delivery: &Delivery) -> Result<(String, bool, Option<String>)> {
-    let alias = product_alias(&delivery.body["id"]).ok_or(Refusal::Lacks("id"))?;
-    let (deletions, mut ids): (Vec<_>, Vec<_>) =
-        notes_on(&delivery.service.index, &alias).into_iter().partition(|own| own.name == DELETED);
-    Ok((alias, !deletions.is_empty(), ids.pop().map(|newest| newest.name)))
+/// What is known of the body's product.
+struct Identity {
+    alias: String,
+    is_deleted: bool,
+    /// Of its newest body: its id in the catalog, with a value if that was its handle.
+    last: Option<Note>,
+}
+
+impl Identity {
+    fn of(delivery: &Delivery) -> Result<Self> {
+        let alias = product_alias(&delivery.body["id"]).ok_or(Refusal::Lacks("id"))?;
+        let (deletions, mut ids): (Vec<_>, Vec<_>) =
+            notes_on(&delivery.service.index, &alias).into_iter().partition(|own| own.name == DELETED);
+        Ok(Self { alias, is_deleted: !deletions.is_empty(), last: ids.pop() })
+    }
+
+    /// A handle may pass to another product.
+    fn is_another(&self, gift: &Gift) -> bool {
+        let aliases = || gift.variants.iter().flat_map(|variant| &variant.aliases);
+        aliases().any(|own| own.starts_with("shopify:product:")) && aliases().all(|own| *own != self.alias)
+    }
+
+    /// Its last id in the catalog, unless another product has that now.
+    fn last_id(&self, delivery: &Delivery) -> Result<Option<GiftId>> {
+        let Some(last) = &self.last else { return Ok(None) };
+        let is_taken = delivery.service.index.latest(&last.name)?.is_some_and(|gift| self.is_another(&gift));
+        Ok((!is_taken).then(|| GiftId(last.name.clone())))
+    }
 }
 
 /// A body gives a count for every variant, and does not say whether Shopify heeds it.
@@ -42,21 +64,28 @@ fn count_stock(delivery: &Delivery, gift: &mut Gift, known: Option<&Gift>) {
 }
 
 pub(super) fn changed(delivery: &Delivery, time: Timestamp) -> Result {
-    let ((alias, is_deleted, last_id), body) = (identity(delivery)?, delivery.body);
+    let (identity, body) = (Identity::of(delivery)?, delivery.body);
     let (handle, variants) = (text(&body["handle"]), || items(&body["variants"]));
     if handle.is_empty() || variants().next().is_none() {
         return Err(Refusal::Lacks("handle or no variants"));
-    } else if is_deleted {
+    } else if identity.is_deleted || identity.last.as_ref().is_some_and(|last| last.time > time) {
         return Ok(Outcome::PassedOver);
     }
-    let codes = last_id.clone().into_iter().chain([alias.clone(), handle.to_owned()]);
-    let mut known = delivery.known(&codes.chain(variants().map(|one| one["id"].to_string())).collect::<Vec<_>>())?;
+    let last_id = identity.last_id(delivery)?;
+    let names = [identity.alias.clone(), handle.to_owned(), last_id.clone().unwrap_or_default().0];
+    let ids: Vec<String> = variants().map(|one| one["id"].to_string()).chain(names).collect();
+    let mut known = delivery.known(&ids, "")?;
     if known.is_none() {
         // A copy of a product may have its SKUs, but not its title too.
-        let by_sku = delivery.on_offer(variants().map(|one| text(&one["sku"])))?;
+        let by_sku = variants().find_map(|one| delivery.known(&[], text(&one["sku"])).transpose()).transpose()?;
         known = by_sku.filter(|gift| gift.texts.iter().any(|own| own.title.starts_with(text(&body["title"]))));
     }
-    let id = known.as_ref().map(|gift| gift.id.0.clone()).or(last_id).unwrap_or_else(|| handle.to_owned());
+    let known = known.filter(|gift| !identity.is_another(gift));
+    // Where its id is its handle, a new handle is a new id, as it will be in the next feed.
+    let follows_handle = identity.last.as_ref().is_some_and(|last| last.value.is_some());
+    let kept_id = known.as_ref().map(|gift| gift.id.clone()).or(last_id.clone()).filter(|_| !follows_handle);
+    let id = kept_id.map_or_else(|| handle.to_owned(), |id| id.0);
+    let moved = last_id.filter(|last| follows_handle && last.0 != id).map(|last| (last, Change::Delete));
     let change = match delivery.read(known.as_ref(), |pushed| pushed.shopify(body)) {
         None => (GiftId(id.clone()), Change::Delete),
         Some(mut gift) => {
@@ -73,9 +102,14 @@ pub(super) fn changed(delivery: &Delivery, time: Timestamp) -> Result {
             delivery.upsert(Gift { id: GiftId(id.clone()), ..gift })
         }
     };
-    delivery.write(vec![change, note(&alias, id, None)], Some(time))?;
+    let counts: Vec<_> = variants()
+        .filter_map(|one| Some((item_alias(&one["inventory_item_id"])?, stock(&one["inventory_quantity"]))))
+        .collect();
+    let own = [change, note(&identity.alias, &id, (id == handle).then_some(1))];
+    let totals = counts.iter().map(|(item, count)| inventory::total(item, *count));
+    delivery.write(own.into_iter().chain(moved).chain(totals).collect(), Some(time))?;
     // Levels may have overtaken the body that says whose they are.
-    for item in variants().filter_map(|variant| item_alias(&variant["inventory_item_id"])) {
+    for (item, _) in counts {
         if notes_on(&delivery.service.index, &item).last().is_some_and(|newest| newest.time > time) {
             inventory::restock(delivery, &item)?;
         }
@@ -85,9 +119,9 @@ pub(super) fn changed(delivery: &Delivery, time: Timestamp) -> Result {
 
 /// The body has nothing but the id, which Shopify never uses again.
 pub(super) fn deleted(delivery: &Delivery, time: Timestamp) -> Result {
-    let (alias, _, last_id) = identity(delivery)?;
-    let id = delivery.on_offer([&alias])?.map(|gift| gift.id).or(last_id.map(GiftId));
+    let identity = Identity::of(delivery)?;
+    let id = delivery.service.index.latest_by_sku(&identity.alias)?.map(|gift| gift.id).or(identity.last_id(delivery)?);
     let outcome = if id.is_some() { Outcome::Applied } else { Outcome::UnknownProduct };
-    let changes = id.map(|id| (id, Change::Delete)).into_iter().chain([note(&alias, DELETED, None)]);
+    let changes = id.map(|id| (id, Change::Delete)).into_iter().chain([note(&identity.alias, DELETED, None)]);
     delivery.write(changes.collect(), Some(time)).map(|()| outcome)
 }

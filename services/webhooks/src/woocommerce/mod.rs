@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 use tokio::task::block_in_place;
 
+use self::product::Event;
 use crate::delivery::{Delivery, Outcome, Result, items, moment, number, text};
 use crate::sale::{Sale, day};
 
@@ -14,12 +15,18 @@ async fn order(delivery: &Delivery<'_>, as_of: Timestamp) -> Result {
     let (body, id) = (delivery.body, number(delivery.body, "id")?.to_string());
     let status = match text(&body["status"]) {
         "processing" | "completed" => Some(Status::Paid),
+        // WooCommerce cancels what stays unpaid, while the shopper may pay another order with the same mark.
+        "cancelled" if body["date_paid"].is_null() => Some(Status::Expired),
         "cancelled" | "refunded" => Some(Status::Cancelled),
         _ => None,
     };
     let line = |item: &Value| {
-        let id = |key: &str| item[key].as_u64().filter(|id| *id > 0).map(|id| id.to_string()).unwrap_or_default();
-        delivery.line(&[text(&item["sku"]).to_owned(), id("variation_id"), id("product_id")], &item["quantity"])
+        let ids = ["variation_id", "product_id"].into_iter().filter_map(|key| item[key].as_u64().filter(|id| *id > 0));
+        delivery.line(
+            &Vec::from_iter(ids.map(|id| id.to_string()).chain([String::new()])),
+            &item["sku"],
+            &item["quantity"],
+        )
     };
     let ours = items(&body["meta_data"]).find(|own| own["key"] == "_wc_order_attribution_utm_id");
     let sale = Sale {
@@ -28,7 +35,7 @@ async fn order(delivery: &Delivery<'_>, as_of: Timestamp) -> Result {
         day: day(body, "date_created")?,
         as_of,
         status,
-        lines: items(&body["line_items"]).filter_map(|item| line(item).transpose()).collect::<Result<_>>()?,
+        lines: items(&body["line_items"]).map(line).collect::<Result<_>>()?,
         is_test: false,
         ours: ours.map(|own| text(&own["value"])),
     };
@@ -40,10 +47,9 @@ pub(crate) async fn take(delivery: &Delivery<'_>) -> Result {
     let time = moment(&format!("{}Z", text(&delivery.body["date_modified_gmt"]))).unwrap_or_else(Timestamp::now);
     match delivery.header("x-wc-webhook-topic") {
         "order.created" | "order.updated" | "order.restored" => order(delivery, time).await,
-        "product.created" | "product.updated" | "product.restored" => {
-            block_in_place(|| product::changed(delivery, time, false))
-        }
-        "product.deleted" => block_in_place(|| product::changed(delivery, time, true)),
+        "product.created" | "product.updated" => block_in_place(|| product::changed(delivery, time, Event::Saved)),
+        "product.restored" => block_in_place(|| product::changed(delivery, time, Event::Restored)),
+        "product.deleted" => block_in_place(|| product::changed(delivery, time, Event::Deleted)),
         _ => Ok(Outcome::UnknownTopic),
     }
 }

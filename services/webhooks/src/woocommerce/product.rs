@@ -14,37 +14,58 @@ fn subject(id: u64) -> String {
     format!("woocommerce:{id}")
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Event {
+    Saved,
+    Restored,
+    Deleted,
+}
+
+fn version_of(delivery: &Delivery, id: u64) -> Option<u32> {
+    notes_on(&delivery.service.index, &subject(id)).pop()?.value
+}
+
 /// The catalog's product that is, or has as a variant, what has this id or SKU.
 fn find(delivery: &Delivery, id: u64, sku: &str) -> Result<Option<Gift>> {
     let last_id = notes_on(&delivery.service.index, &subject(id)).pop().map(|own| own.name).unwrap_or_default();
-    delivery.known(&[last_id, sku.to_owned(), id.to_string()])
+    delivery.known(&[last_id, id.to_string()], sku)
 }
 
-/// A variable product's body lists only its variations' ids. Until one of them comes, its own offer stands for all.
-fn variations(body: &Value, known: &Gift) -> Vec<Variant> {
+/// What a variable product's body, which lists only its variations' ids, leaves of the known ones.
+fn variations(delivery: &Delivery, known: &Gift, version: u32) -> Result<Vec<Variant>> {
+    let (body, own_id) = (delivery.body, |own: &Variant| own.id.0.parse::<u64>().ok());
+    let version_of = |own: &Variant| own_id(own).and_then(|id| version_of(delivery, id));
+    // A withdrawn product comes back as its feed had it, which is wrong if a variation has changed since.
+    if delivery.service.index.latest(&known.id.0)?.is_none()
+        && known.variants.iter().any(|own| version_of(own).is_some())
+    {
+        return Ok(Vec::new());
+    }
     let ids: Vec<u64> = items(&body["variations"]).filter_map(Value::as_u64).collect();
-    let is_left = |own: &&Variant| own.cart_number().is_none_or(|(_, id)| ids.contains(&id));
+    let is_newer = |own: &Variant| version_of(own) > Some(version);
+    let is_left = |own: &&Variant| is_newer(own) || own.cart_number().is_none_or(|(_, id)| ids.contains(&id));
     let mut variants: Vec<Variant> = known.variants.iter().filter(is_left).cloned().collect();
-    variants.retain(|own| own.id.0 != body["id"].to_string());
+    variants.retain(|own| own_id(own) != body["id"].as_u64());
     // Variations that have one count are taken to share their product's.
     let is_shared = body["manage_stock"] == true && variants.windows(2).all(|two| two[0].stock == two[1].stock);
     let count = match text(&body["stock_status"]) {
         "outofstock" => Some(0),
         _ => stock(&body["stock_quantity"]).filter(|_| is_shared && body["backorders_allowed"] != true),
     };
-    variants.iter_mut().for_each(|own| own.stock = count.or(own.stock));
-    variants
+    variants.iter_mut().filter(|own| !is_newer(own)).for_each(|own| own.stock = count.or(own.stock));
+    Ok(variants)
 }
 
-fn with_product(body: &Value, new: Gift, known: Option<&Gift>) -> Gift {
-    let Some(known) = known else { return new };
-    let variations = Some(variations(body, known)).filter(|own| body["type"] == "variable" && !own.is_empty());
+/// Where no variation is known, the product's own offer stands for all of them until a feed has it.
+fn with_product(delivery: &Delivery, new: Gift, known: Option<&Gift>, version: u32) -> Result<Gift> {
+    let Some(known) = known else { return Ok(new) };
+    let variations = (delivery.body["type"] == "variable").then(|| variations(delivery, known, version)).transpose()?;
     let gift = completed(new, known);
-    Gift { variants: variations.unwrap_or(gift.variants), ..gift }
+    Ok(Gift { variants: variations.filter(|own| !own.is_empty()).unwrap_or(gift.variants), ..gift })
 }
 
 /// Replaces, adds or, with no `new` one, removes a variation.
-fn with_variation(mut gift: Gift, (parent, id): (Option<u64>, u64), new: Option<Variant>) -> Gift {
+fn with_variation(mut gift: Gift, id: u64, new: Option<Variant>) -> Gift {
     let by_id = gift.variants.iter().position(|own| own.id.0 == id.to_string());
     // Where the catalog has WooCommerce's ids, another id is another variation.
     let by_likeness = new.as_ref().and_then(|new| same_variant(&gift.variants, new));
@@ -53,13 +74,11 @@ fn with_variation(mut gift: Gift, (parent, id): (Option<u64>, u64), new: Option<
         (Some(place), None) => _ = gift.variants.remove(place),
         (None, new) => gift.variants.extend(new),
     }
-    if gift.variants.len() > 1 {
-        gift.variants.retain(|own| own.id.0.parse().ok() != parent || parent.is_none());
-    }
     gift
 }
 
-pub(super) fn changed(delivery: &Delivery, time: Timestamp, is_deleted: bool) -> Result {
+pub(super) fn changed(delivery: &Delivery, time: Timestamp, event: Event) -> Result {
+    let is_deleted = event == Event::Deleted;
     let (body, index, id) = (delivery.body, &delivery.service.index, number(delivery.body, "id")?);
     if !is_deleted && body.get("price").or(body.get("regular_price")).is_none() {
         return Err(Refusal::Lacks("price"));
@@ -73,12 +92,16 @@ pub(super) fn changed(delivery: &Delivery, time: Timestamp, is_deleted: bool) ->
     };
     let fed = known.as_ref().map(|gift| index.as_fed(&gift.id.0)).transpose()?.flatten();
     let fed_at = fed.map(|gift| index.snapshot().manifest().recipe.time_of(Some(&gift)).as_second() as u32);
-    let newest = notes_on(index, &subject(id)).into_iter().filter_map(|own| own.value).chain(fed_at).max();
+    let is_withdrawn = known.as_ref().map(|gift| index.latest(&gift.id.0)).transpose()?.flatten().is_none();
+    // A deletion is dated by its arrival, which may be after the undoing of it.
+    let newest = version_of(delivery, id).filter(|_| event != Event::Restored || !is_withdrawn).max(fed_at);
+    let is_stood_for =
+        known.iter().flat_map(|gift| &gift.variants).any(|own| parent.is_some() && own.id.0.parse().ok() == parent);
     // WPML and Polylang send each translation as a product.
     let is_translation = body.get("lang").is_some()
         && parent.is_none()
         && known.as_ref().is_some_and(|gift| gift.id.0 != id.to_string() && gift.id.0.parse::<u64>().is_ok());
-    if newest > Some(version) || is_translation {
+    if newest > Some(version) || is_translation || is_stood_for {
         return Ok(Outcome::PassedOver);
     }
     let new = (!is_deleted).then(|| delivery.read(known.as_ref(), |pushed| pushed.woocommerce(body))).flatten();
@@ -87,13 +110,12 @@ pub(super) fn changed(delivery: &Delivery, time: Timestamp, is_deleted: bool) ->
     let is_variation = parent.is_some() || (is_deleted && known.as_ref().is_some_and(is_one_of_several));
     let change = match (known, new) {
         // A variation must not bring back a product that has been withdrawn.
-        (Some(gift), _) if is_variation && index.latest(&gift.id.0)?.is_none() => None,
+        _ if is_variation && is_withdrawn => None,
         (Some(gift), new) if is_variation => {
             let variant = new.and_then(|mut new| new.variants.pop());
-            Some(delivery.upsert(with_variation(gift, (parent, id), variant)))
+            Some(delivery.upsert(with_variation(gift, id, variant)))
         }
-        (None, _) if parent.is_some() => None,
-        (known, Some(new)) => Some(delivery.upsert(with_product(body, new, known.as_ref()))),
+        (known, Some(new)) => Some(delivery.upsert(with_product(delivery, new, known.as_ref(), version)?)),
         (known, None) => known.map(|gift| (gift.id, Change::Delete)),
     };
     let outcome = if change.is_some() { Outcome::Applied } else { Outcome::UnknownProduct };

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use giftgenius_catalog::Gift;
 use giftgenius_feeds::Named;
 use giftgenius_index::{IndexError, LiveIndex};
 use giftgenius_learning::Key;
 
 pub(super) struct Products<'a> {
     index: &'a LiveIndex,
-    /// By the hash of a code.
-    found: HashMap<Key, Option<Key>>,
+    /// By the hash of a code, and whether it is a SKU.
+    found: HashMap<(Key, bool), Option<Key>>,
     /// By the hash of a title, with none for one that several have. It is made once a line needs it.
     titles: Option<HashMap<Key, Option<Key>>>,
     pub(super) failure: Option<IndexError>,
@@ -26,20 +25,21 @@ impl<'a> Products<'a> {
     }
 
     /// A spreadsheet may have changed its case, or made a fraction of it.
-    fn look_up(&self, code: &str) -> Result<Option<Key>, IndexError> {
+    fn look_up(&self, code: &str, is_sku: bool) -> Result<Option<Key>, IndexError> {
         let plain = code.trim_start_matches('\'');
         for code in [code, plain.strip_suffix(".0").unwrap_or(plain), &plain.to_uppercase(), &plain.to_lowercase()] {
-            let by_sku = || self.index.latest_with_sku(code, 2).map(|gifts| <[Gift; 1]>::try_from(gifts).ok());
-            if let Some([gift]) = self.index.latest(code)?.map_or_else(by_sku, |gift| Ok(Some([gift])))? {
+            let by_id = (!is_sku).then(|| self.index.latest(code)).transpose()?.flatten();
+            if let Some(gift) = by_id.map_or_else(|| self.index.latest_by_sku(code), |gift| Ok(Some(gift)))? {
                 return Ok(Some(Key::of(&gift.id.0)));
             }
         }
         Ok(None)
     }
 
-    fn by_code(&mut self, code: &str) -> Result<Option<Key>, IndexError> {
-        let found = self.found.get(&Key::of(code)).map_or_else(|| self.look_up(code), |found| Ok(*found))?;
-        self.found.insert(Key::of(code), found);
+    fn by_code(&mut self, code: &str, is_sku: bool) -> Result<Option<Key>, IndexError> {
+        let key = (Key::of(code), is_sku);
+        let found = self.found.get(&key).map_or_else(|| self.look_up(code, is_sku), |found| Ok(*found))?;
+        self.found.insert(key, found);
         Ok(found)
     }
 
@@ -57,8 +57,10 @@ impl<'a> Products<'a> {
     }
 
     fn try_find(&mut self, Named { codes, name }: Named) -> Result<Option<Key>, IndexError> {
-        for code in codes.into_iter().chain([name]).filter(|code| !code.is_empty() && *code != "0") {
-            if let Some(product) = self.by_code(code)? {
+        let [variant, product, sku] = codes;
+        let codes = [(variant, false), (product, false), (sku, true), (name, false)];
+        for (code, is_sku) in codes.into_iter().filter(|(code, _)| !matches!(*code, "" | "0")) {
+            if let Some(product) = self.by_code(code, is_sku)? {
                 return Ok(Some(product));
             }
         }
