@@ -21,7 +21,7 @@ use crate::{
 
 /// A digest of the tags that the test products get, so that indexes are rebuilt when tagging changes.
 /// A test fails, with the new value, when it is out of date.
-pub const ANALYSIS_VERSION: u64 = 0x704a_d40d_b204_03ff;
+pub const ANALYSIS_VERSION: u64 = 0xeab0_a980_5099_04f9;
 /// Ids are 16-bit.
 const MAX_TABLES: usize = 20_000;
 
