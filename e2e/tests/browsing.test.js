@@ -339,7 +339,12 @@ describe("browsing a shop that takes no orders", () => {
       summary: "7 hədiyyə · ən çox 1.000 ₼",
       converted: "≈ 66,30 ₼",
     },
-    { locale: "de-DE", budget: { max: 1000, currency: "EUR" }, limit: 7, summary: "7 Geschenke · bis 1.000 €" },
+    {
+      locale: "de-DE",
+      budget: { max: 1000, currency: "EUR" },
+      limit: 7,
+      summary: "7 Geschenke · bis 1.000 €",
+    },
     {
       locale: "pl-PL",
       budget: { max: 900, currency: "PLN" },

@@ -148,6 +148,31 @@ describe("the console", () => {
     assert.equal((await offered("coffee"))[0], "Chess Club Badge");
   });
 
+  it("learns from an uploaded export of orders, until it is turned off or starts afresh", async (t) => {
+    const { page, press, go } = await logIn(t);
+    const before = await offered("dinosaurs");
+    const day = (number) => `2026-03-${String(1 + (number % 28)).padStart(2, "0")}`;
+    const lines = Array.from({ length: 60 }, (_, number) => `${number},${before.at(-1)},1,${day(number)}`);
+    const orders = ["Order,Product,Quantity,Date", ...lines, "99,Gone for Good,1,2026-03-02"].join("\n");
+    await go("Learning");
+    await page
+      .getByLabel("Exports")
+      .setInputFiles({ name: "orders.csv", mimeType: "text/csv", buffer: Buffer.from(orders) });
+    await press("Upload and learn");
+    await page.getByText("Lines whose product is not in the catalog: 1, such as Gone for Good").waitFor();
+    await inspect(page, "console-learnt");
+    const leader = (title) => until(async () => (await offered("dinosaurs"))[0] === title);
+    await leader(before.at(-1));
+    await press("Turn it off");
+    await leader(before[0]);
+    await press("Turn it on");
+    await leader(before.at(-1));
+    await page.getByLabel("Delete all that has been learnt").check();
+    await press("Start afresh");
+    await page.getByText("Orders that count: 0.").waitFor();
+    await leader(before[0]);
+  });
+
   it("opens a cell of the heat map as the gifts that it counts", async (t) => {
     const { page, go } = await logIn(t);
     await go("Coverage");
@@ -164,7 +189,7 @@ describe("the console", () => {
     it(`has pages that fit and pass axe: ${size}`, async (t) => {
       const { page } = await logIn(t, device);
       const pages =
-        "try?text=coffee&why=mat products product?id=103 queue campaigns campaign?gift=101&segment=tea coverage orders import history";
+        "try?text=coffee&why=mat products product?id=103 queue campaigns campaign?gift=101&segment=tea coverage orders import learning history";
       for (const path of ["", ...pages.split(" ")]) {
         await page.goto(`${shop.consoleUrl}/${path}`);
         await inspect(page, `console-${path.split("?")[0] || "overview"}-${size}`);

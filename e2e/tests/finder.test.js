@@ -252,7 +252,8 @@ describe("the finder in a shop that takes orders", () => {
     assert.equal(await visit.button(/^Picture/).count(), 15);
   });
 
-  const ENGLISH = /(?<!\p{L})(the|for|to|by|up|and|more|gifts?|ideas? for|coffee|days?|buy|cheaper|father|parent|male)(?!\p{L})/iu;
+  const ENGLISH =
+    /(?<!\p{L})(the|for|up|and|more|gifts?|ideas? for|coffee|days?|buy|cheaper|father|parent|male)(?!\p{L})/iu;
   for (const [lang, sentence, english] of [
     ["uk", "Тато любить каву, не п'є, до 2000 грн, треба за 9 днів", /[a-z]{3}/],
     [

@@ -2,11 +2,11 @@
 //!
 //! The modules are joined into one scope. So they import by plain name, and no two may declare the same one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 const LANGUAGES: &str = "../../index-data/languages";
 /// Each page, with the groups of words and the folders of styles that it has.
@@ -76,20 +76,26 @@ impl Linker {
     }
 }
 
-fn words(groups: &[&str]) -> Value {
+/// An expression for each language's words by name. The names are written once, which keeps the embed small.
+fn words(groups: &[&str]) -> String {
     let language = |path: PathBuf| {
         let all: Value =
             serde_json::from_str(&read(&path)).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
         let own: Map<String, Value> =
             groups.iter().filter_map(|group| all[group].as_object().cloned()).flatten().collect();
-        (path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned(), Value::Object(own))
+        (path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned(), own)
     };
     let folders =
         fs::read_dir(LANGUAGES).expect("the folder exists").map(|entry| entry.expect("it can be read").path());
     let mut files: Vec<PathBuf> =
         folders.map(|folder| folder.join("pages.json")).filter(|path| path.exists()).collect();
     files.sort();
-    files.into_iter().map(language).collect()
+    let languages: Vec<(String, Map<String, Value>)> = files.into_iter().map(language).collect();
+    let names: BTreeSet<&String> = languages.iter().flat_map(|(_, own)| own.keys()).collect();
+    let row = |own: &Map<String, Value>| json!(names.iter().map(|name| own.get(*name)).collect::<Vec<_>>());
+    let rows: Vec<Value> = languages.iter().map(|(code, own)| json!([code, row(own)])).collect();
+    let named = format!("Object.fromEntries({}.map((name,at)=>[name,row[at]]))", json!(names));
+    format!("Object.fromEntries({}.map(([code,row])=>[code,{named}]))", json!(rows))
 }
 
 fn main() {

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use giftgenius_benches::measure::peak_memory_mb;
-use giftgenius_benches::workload::requests;
+use giftgenius_benches::measure::{Latency, one_by_one, peak_memory_mb};
+use giftgenius_benches::server::GiftGenius;
+use giftgenius_benches::workload::{Request, requests};
 use giftgenius_benches::{catalog, generated_index, open, server, time};
 use giftgenius_recommender::{Recommender, Settings};
 use rand::{Rng, SeedableRng};
@@ -45,10 +46,23 @@ fn write_orders(path: &Path, args: &Args) -> Result<()> {
     Ok(out.flush()?)
 }
 
+/// The servers take turns, so that the machine's moods fall on both alike.
+fn medians_over_grpc(indexes: [&Path; 2], requests: &[Request]) -> Result<[f64; 2]> {
+    let servers = [GiftGenius::serve(indexes[0])?, GiftGenius::serve(indexes[1])?];
+    let mut turns = [(servers[0].grpc_client()?, Vec::new()), (servers[1].grpc_client()?, Vec::new())];
+    for batch in (0..10).flat_map(|_| requests.chunks(50)) {
+        for (client, times) in &mut turns {
+            times.extend(one_by_one(client.as_mut(), batch)?);
+        }
+    }
+    Ok(turns.map(|(_, times)| Latency::of(times).p50_ms))
+}
+
 fn main() -> Result<()> {
     let args = Args::parse();
     let scratch = tempfile::tempdir_in(&args.folder)?;
     let (index, orders) = (generated_index(scratch.path(), args.products)?, scratch.path().join("orders.csv"));
+    let unlearnt = generated_index(&scratch.path().join("unlearnt"), args.products)?;
     write_orders(&orders, &args)?;
     let (before, started, mut memory) = (open(&index)?, Instant::now(), 0.0);
     let mut command = Command::new(server::binary()?);
@@ -66,6 +80,8 @@ fn main() -> Result<()> {
     for _ in 0..3 {
         (with, without) = (with.min(time(after, &requests)?.0), without.min(time(before, &requests)?.0));
     }
-    println!("a request  {with:.3} ms, against {without:.3} ms: {:.2} times", with / without);
+    println!("in process {with:.3} ms, against {without:.3} ms: {:.2} times", with / without);
+    let [with, without] = medians_over_grpc([&index, &unlearnt], &requests)?;
+    println!("over gRPC  {with:.3} ms, against {without:.3} ms: {:.2} times", with / without);
     Ok(())
 }

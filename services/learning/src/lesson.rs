@@ -17,7 +17,10 @@ impl Key {
     /// The same for `#1001`, `1001` and what a spreadsheet makes of them.
     pub fn of_order(number: &str) -> Self {
         let number = number.trim().trim_start_matches(['#', '\'']);
-        Self::of(&number.strip_suffix(".0").unwrap_or(number).to_lowercase())
+        let groups: Vec<&str> =
+            number.strip_suffix(".0").unwrap_or(number).split([',', '.', ' ', '\u{a0}', '\u{202f}']).collect();
+        let is_grouped = groups[1..].iter().all(|group| group.len() == 3) && groups.concat().parse::<u64>().is_ok();
+        Self::of(&groups.join(if is_grouped { "" } else { "." }).to_lowercase())
     }
 }
 

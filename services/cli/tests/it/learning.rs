@@ -97,6 +97,18 @@ fn what_is_bought_together_leads_the_similar_gifts() {
 }
 
 #[test]
+fn a_title_names_its_product_in_any_case_and_form_unless_several_have_it() {
+    let shop = Shop::new("");
+    shop.publish("id,title,price,currency\n1,Café Mug,12,USD\n2,Kite,9,USD\n3,Kite,11,USD\n");
+    shop.write(
+        "orders.csv",
+        "Order,Product,Quantity,Date\n1,CAFE\u{301} MUG - Red,1,2025-03-04\n2,Kite,1,2025-03-04\n",
+    );
+    let outcome = shop.command("learn orders.csv").json();
+    assert_eq!((&outcome["orders"], &outcome["files"][0]["unknownProducts"]), (&json!(1), &json!(["Kite"])));
+}
+
+#[test]
 fn a_rating_counts_by_how_many_gave_it() {
     let shop = Shop::new("");
     shop.publish("id,title,price,currency,Average rating,Review count\nfew,Arden Coffee Mug,12,USD,5,1\nmany,Belmont Coffee Mug,12,USD,4.8 out of 5,250\npoor,Corby Coffee Mug,12,USD,2.5,40\n");

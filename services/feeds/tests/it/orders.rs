@@ -47,6 +47,12 @@ fn a_table_gives_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn an_orders_number_is_the_same_with_separators_of_thousands() {
+    assert_eq!(["1,001", "1.001", "1 001", "#1001.0"].map(Key::of_order), [Key::of_order("1001"); 4]);
+    assert_ne!(Key::of_order("10.01"), Key::of_order("1001"));
+}
+
+#[test]
 fn shopifys_status_stands_on_an_orders_first_row() {
     let text = "Name,Email,Financial Status,Created at,Lineitem quantity,Lineitem name,Lineitem sku,Cancelled at,Id
 #1,a@example.com,paid,2025-03-04 23:50:26 -0500,2,Mug - Red,mug,,501

@@ -160,12 +160,12 @@ impl<'a> Field<'a> {
         for (product, _) in favoured.iter().filter(|(_, factor)| *factor > 1.0) {
             let passes = |document: &u32| self.passing.range.contains(document) && self.passing.has(*document);
             if let Some(document) = self.task.index_segment.documents(*product).find(passes) {
-                self.offer(document, self.task.strengths(ask, document), favoured, top);
+                self.offer((document, self.task.merit_of(document)), self.task.strengths(ask, document), favoured, top);
             }
         }
     }
 
-    fn offer(&self, document: u32, strengths: (u8, u16), favoured: &Favoured, top: &mut Top) {
+    fn offer(&self, document: (u32, f32), strengths: (u8, u16), favoured: &Favoured, top: &mut Top) {
         if strengths.0 > 0 {
             top.offer(&self.task.hit(document, strengths, favoured).0);
         }
@@ -224,7 +224,8 @@ impl<'a> Field<'a> {
             let strengths @ (own, others) = bounds.strengths(place);
             let best_case = best_case(place, relevance(own, others));
             let strengths = |document| if self.are_bounds_exact { strengths } else { task.strengths(ask, document) };
-            let offer = |document, top: &mut Top| self.offer(document, strengths(document), favoured, top);
+            let offer =
+                |document, merit, top: &mut Top| self.offer((document, merit), strengths(document), favoured, top);
             self.visit_profile(first + place, idea, best_case, top, offer);
         }
     }
@@ -235,7 +236,7 @@ impl<'a> Field<'a> {
         idea: u16,
         best_case: Factors,
         top: &mut Top,
-        offer: impl Fn(u32, &mut Top),
+        offer: impl Fn(u32, f32, &mut Top),
     ) {
         let (standing, columns) = (self.task.standing, &self.task.index_segment.columns);
         for run in
@@ -258,7 +259,7 @@ impl<'a> Field<'a> {
                     if !top.may_take(bound, idea, tie) {
                         break;
                     }
-                    offer(document, top);
+                    offer(document, run[0].merit, top);
                 }
             }
         }

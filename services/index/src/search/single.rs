@@ -40,7 +40,8 @@ impl Snapshot {
         let Some(task) = task.filter(is_wanted) else { return Ok(None) };
         let [sales, rating] = learnt_factors(columns, document as usize, &self.learnt);
         let in_list = |ask: usize| {
-            let (hit, factors) = task.hit(document, task.strengths(ask, document), &task.favoured(ask));
+            let (hit, factors) =
+                task.hit((document, task.merit_of(document)), task.strengths(ask, document), &task.favoured(ask));
             (factors.fit > 0.0).then_some(Scored { hit, factors, sales, rating })
         };
         Ok((0..query.asks.len().max(1)).map(in_list).collect())

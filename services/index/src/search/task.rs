@@ -72,17 +72,28 @@ impl<'a> Task<'a> {
         self.query.occasion.map(|(id, without_fit)| (without_fit, &table[usize::from(id.number()) * count..][..count]))
     }
 
-    pub(super) fn hit(&self, document: u32, (strength, others): (u8, u16), favoured: &Favoured) -> (Hit, Factors) {
+    /// Its run has this at hand.
+    pub(super) fn merit_of(&self, document: u32) -> f32 {
+        let columns = &self.index_segment.columns;
+        merit(columns.merits[document as usize].prior(), learnt_factors(columns, document as usize, self.learnt))
+    }
+
+    pub(super) fn hit(
+        &self,
+        (document, merit): (u32, f32),
+        (strength, others): (u8, u16),
+        favoured: &Favoured,
+    ) -> (Hit, Factors) {
         let (columns, document) = (&self.index_segment.columns, document as usize);
         let (detail, price) = (columns.details[document], PriceKey(columns.prices[document]));
         let profile = columns.document_profiles[document] as usize;
         let cell = columns.cells[columns.profile_cells[profile] as usize];
         let occasion = self.occasion_in(&columns.occasions, columns.profile_cells.len());
-        let (prior, learnt) = (columns.merits[document].prior(), learnt_factors(columns, document, self.learnt));
+        let prior = columns.merits[document].prior();
         let favour = favoured.binary_search_by_key(&detail.product, |(product, _)| *product);
         let factors = Factors {
             relevance: relevance(strength, others),
-            merit: merit(prior, learnt),
+            merit,
             fit: self.fits.by_facts[cell.facts as usize],
             occasion: occasion.map_or(1.0, |(without_fit, fits)| occasion_factor(without_fit, fits[profile])),
             band: self.query.bands.iter().find(|(highest, _)| price <= *highest).map_or(1.0, |(_, band)| *band),
@@ -96,7 +107,7 @@ impl<'a> Task<'a> {
             score: factors.score(),
             strength,
             prior,
-            learnt: merit(factors.favour, learnt),
+            learnt: merit / prior * factors.favour,
             idea: cell.idea as u16,
             copy_key: detail.copy_key,
             category: detail.category,

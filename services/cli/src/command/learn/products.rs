@@ -16,6 +16,7 @@ pub(super) struct Products<'a> {
 }
 
 fn title_key(title: &str) -> Key {
+    let title = icu_normalizer::ComposingNormalizer::new_nfkc().normalize(title);
     Key::of(&title.chars().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>())
 }
 
