@@ -30,7 +30,7 @@ impl Passing {
         if let Some(mask) = &task.layer.mask {
             bits::join(&mut set, &mask.documents[first_word..], |own, masked| own & !masked);
         }
-        if let Some(admitted) = index_segment.admitted.documents(&task.fits.admitted, task.standing) {
+        if let Some(admitted) = index_segment.admitted.documents(&task.fits.admitted, &task.standing.documents) {
             bits::join(&mut set, &admitted[first_word..], |own, admitted| own & admitted);
         }
         set[0] &= u64::MAX << (range.start % 64);

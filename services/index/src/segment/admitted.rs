@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::columns::Columns;
-use super::standing::Standing;
 use crate::bits;
 
 const WEIGHED: usize = 4;
@@ -18,7 +17,7 @@ struct Set {
 }
 
 pub(crate) struct Admitted {
-    /// For each of the facts, its documents' places in any [`Standing::documents`], and how many those are.
+    /// For each of the facts, its documents' places in any order by profile, and how many those are.
     places: Vec<(Vec<Range<u32>>, u32)>,
     /// The facts that some document has.
     present: Vec<u64>,
@@ -45,7 +44,7 @@ impl Admitted {
     }
 
     /// The documents that have any of some facts. `None` if all do.
-    pub(crate) fn documents(&self, facts: &[u64], standing: &Standing) -> Option<Arc<Vec<u64>>> {
+    pub(crate) fn documents(&self, facts: &[u64], by_profile: &[u32]) -> Option<Arc<Vec<u64>>> {
         let facts: Vec<u64> = facts.iter().zip(&self.present).map(|(own, present)| own & present).collect();
         let sets = (facts != self.present).then(|| self.sets.read().unwrap_or_else(PoisonError::into_inner))?;
         let hash = xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(&facts));
@@ -64,7 +63,7 @@ impl Admitted {
         let (from, start) = starts.min_by_key(|(from, _)| distance(from))?;
         let mut documents = start.map_or_else(|word| vec![word; self.words], |documents| documents.to_vec());
         for range in differing(from, &facts).flat_map(|own| &self.places[own].0) {
-            let own = &standing.documents[range.start as usize..range.end as usize];
+            let own = &by_profile[range.start as usize..range.end as usize];
             own.iter().for_each(|document| documents[*document as usize / 64] ^= 1 << (document % 64));
         }
         drop(sets);
