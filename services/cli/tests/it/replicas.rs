@@ -9,6 +9,9 @@ use giftgenius_proto::{ErrorCode, v1};
 use object_store::aws::AmazonS3Builder;
 use object_store::prefix::PrefixStore;
 use object_store::{ObjectStore, ObjectStoreExt};
+use rand::SeedableRng;
+use rand::distr::{Alphanumeric, SampleString};
+use rand_chacha::ChaCha8Rng;
 use sqlx::{AnyConnection, Connection, Executor};
 
 use crate::orders::assert_a_hundred_make_one;
@@ -268,8 +271,10 @@ fn a_server_with_a_whole_cache_starts_while_the_bucket_is_down() {
 #[ignore = "needs S3 and PostgreSQL: see .ci/services"]
 fn a_multipart_upload_that_fails_is_aborted() {
     let (fleet, proxy) = (Fleet::new(""), Proxy::to(&variable("AWS_ENDPOINT")));
-    // Its stored catalog is more than one part.
-    let rows = (0..1_000).map(|number| format!("{number},Chess Set,9,USD,{}\n", "x".repeat(9_000)));
+    // Its stored catalog is more than one part, even when packed.
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut noise = || Alphanumeric.sample_string(&mut random, 9_000);
+    let rows = (0..1_400).map(|number| format!("{number},Chess Set,9,USD,{}\n", noise()));
     fleet.shop.write("large.csv", format!("id,title,price,currency,description\n{}", rows.collect::<String>()));
     proxy.refuse("partNumber=");
     fleet.command("reindex large.csv").env("AWS_ENDPOINT", &proxy.url).fails();

@@ -120,7 +120,7 @@ fn check(catalog: &Catalog, case: &Case) -> Result<u64, TestCaseError> {
         occasion: case.occasion,
         fit: &fit,
         fit_key: case.is_shared.then(|| FitKey::of(&case.fit)),
-        beside: (case.keep % 3 == 0).then(|| Key::of(&format!("p{}", case.keep))),
+        beside: case.keep.is_multiple_of(3).then(|| Key::of(&format!("p{}", case.keep))),
         keep: case.keep,
         shared_from: if case.is_shared { 0 } else { usize::MAX },
         ..Query::default()

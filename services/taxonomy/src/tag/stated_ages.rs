@@ -130,7 +130,7 @@ impl Reader<'_, '_> {
                 .iter()
                 .any(|own| rules::of(own).order.from_endings.ends(tokens.word(end - 1)));
         let up_to = self.ending(Grammar::UpTo, start).is_some()
-            || self.starting(Grammar::UpTo, end).is_some_and(|hit| follows_its_noun(hit));
+            || self.starting(Grammar::UpTo, end).is_some_and(follows_its_noun);
         let forbids = self.shortly_before(start, 7, |meaning| meaning == Meaning::Grammar(Grammar::NotFor))
             || self
                 .passage
